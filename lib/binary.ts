@@ -1,0 +1,23 @@
+// What the engine needs from a compiled core, so that one engine serves the addon and WebAssembly.
+
+export const ARENA_BYTES = 1 << 20;
+/** A slot is this much longer than its prepared key, so that the addon can find an aligned address within it. */
+export const SLOT_SLACK = 63;
+
+/** One back end that has passed its self-test. */
+export interface Binary {
+  /** ARENA_BYTES long, word-aligned, private, and never detached. A request's offsets count from its start. */
+  readonly arena: Uint8Array;
+  /** Fills part of the arena from the operating system. False if that failed. */
+  random(offset: number, length: number): boolean;
+  /**
+   * Runs the request in the arena and gives its status. Slots hold prepared keys, in memory that the garbage
+   * collector owns. Their contents are opaque, and fit only the kind of binary that filled them.
+   */
+  run(slots: readonly ArrayBuffer[]): number;
+  /**
+   * Where there are threads: copies the first `length` bytes of the arena and the slots at once, runs the request on
+   * another thread, and gives the bytes as the core left them. The caller wipes them.
+   */
+  runAsync?(length: number, slots: readonly ArrayBuffer[]): Promise<{ status: number; arena: Uint8Array }>;
+}

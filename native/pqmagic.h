@@ -1,0 +1,109 @@
+/* The flat ABI: the one way into the core, for the addon, WebAssembly and the test driver alike.
+ *
+ * The caller owns all memory and supplies all randomness. It writes a request at the start of an arena, whose items
+ * name their operands by offset into that arena. Every offset and length is checked before any operand is read, so no
+ * request can reach outside the memory it was given. lib/abi.ts mirrors these numbers; none of them is public. */
+#ifndef PQ_PQMAGIC_H
+#define PQ_PQMAGIC_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+  PQ_ALIGNMENT = 64,              /* of the workspace and of prepared keys; byte strings may lie anywhere */
+  PQ_WORKSPACE_BYTES = 256 << 10, /* scratch memory for one call at a time; holds no secret between calls */
+  PQ_MAX_ITEMS = 64,              /* in one request */
+  PQ_HASH_STATE_BYTES = 201,      /* a suspended hash: the Keccak state, then the position in its block */
+};
+
+/* In order of preference. */
+typedef enum { PQ_AVX512, PQ_AVX2, PQ_NEON, PQ_RVV, PQ_PORTABLE, PQ_WASM, PQ_BACKEND_COUNT } pq_backend_id;
+
+typedef enum {
+  PQ_OK,
+  PQ_BAD_REQUEST,      /* an unknown number, an operand out of bounds, or misaligned or unprepared memory */
+  PQ_KEY_OUT_OF_RANGE, /* a coefficient of the key is not reduced, or not short */
+  PQ_KEY_INCONSISTENT, /* the parts of a secret key disagree */
+  PQ_LOW_ORDER_POINT,  /* X25519 gave all zeros */
+  PQ_BAD_SIGNATURE,    /* only ever an item's status: the request as a whole succeeds */
+  PQ_UNSUPPORTED,      /* this CPU or this build lacks the back end */
+  PQ_SELF_TEST_FAILED,
+} pq_status;
+
+/* What each operation reads and writes, by the fields of pq_request_item. */
+typedef enum {
+  PQ_KEYGEN,         /* input: seed. output: public key. secret: secret key. */
+  PQ_PUBLIC_KEY,     /* key: raw secret key, which is checked in full. output: its public key. */
+  PQ_PREPARE_PUBLIC, /* key: raw public key. output: the index of the slot to fill. */
+  PQ_PREPARE_SECRET, /* key: raw secret key. output: the index of the slot to fill. */
+  PQ_ENCAPSULATE,    /* key: public. input: randomness. output: ciphertext. secret: shared secret. */
+  PQ_DECAPSULATE,    /* key: secret. input: ciphertext. secret: shared secret. */
+  PQ_SIGN,           /* key: secret. input: rnd. message: M' or mu. output: signature. */
+  PQ_VERIFY,         /* key: public. input: signature. message: M' or mu. The answer is the item's status. */
+  PQ_SLOT_SIZES,     /* output: two words, the bytes of a prepared public and of a prepared secret key. */
+  PQ_HASH,           /* message. output: output_length bytes. key: a hash state, with PQ_RESUME or PQ_SUSPEND. */
+  PQ_OPERATION_COUNT,
+} pq_operation;
+
+typedef enum {
+  PQ_ML_KEM_512,
+  PQ_ML_KEM_768,
+  PQ_ML_KEM_1024,
+  PQ_ML_DSA_44,
+  PQ_ML_DSA_65,
+  PQ_ML_DSA_87,
+  PQ_X_WING,
+  PQ_SHA3_256, /* this and the rest serve PQ_HASH alone */
+  PQ_SHA3_512,
+  PQ_SHAKE128,
+  PQ_SHAKE256,
+  PQ_ALGORITHM_COUNT,
+} pq_algorithm;
+
+enum {
+  PQ_PREPARED = 1, /* `key` is the index of a slot, not the offset of a raw key */
+  PQ_MU = 2,       /* `message` is the 64-byte mu */
+  PQ_RESUME = 4,   /* start from the hash state at `key` */
+  PQ_SUSPEND = 8,  /* give no output, and leave the hash state at `key` */
+};
+
+/* A request is little-endian 32-bit words: a pq_request, then `count` items. Fields that an operation does not use are
+ * ignored. An output that overlaps another operand gives a meaningless result, but stays within the arena. */
+typedef struct {
+  uint32_t operation, algorithm, count;
+} pq_request;
+
+typedef struct {
+  uint32_t flags, key, input, message, message_length, output, output_length, secret;
+  uint32_t status; /* written by the core */
+} pq_request_item;
+
+/* Memory for one prepared key. It holds no pointer, so it may be copied to any other aligned address. */
+typedef struct {
+  void *memory;
+  size_t size;
+} pq_slot;
+
+typedef struct pq_backend pq_backend;
+
+/* Gives the back end once this CPU is known to run it and it has passed a known-answer test. Call it once and keep
+ * the result, which any thread may use. */
+pq_status pq_open(const pq_backend **backend, uint32_t id, void *workspace);
+
+/* Whether this CPU and this build have the back end, without testing it. */
+int pq_supported(uint32_t id);
+
+/* Runs the request at the start of `arena`. A bad key ends it: that status is returned and is also written to the item
+ * at fault, every other item's status is PQ_OK, and no output may be used. */
+pq_status pq_run(const pq_backend *backend, void *workspace, uint8_t *arena, size_t arena_size, const pq_slot *slots,
+                 size_t slot_count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
