@@ -1,0 +1,28 @@
+// Node, Bun, Deno and Electron. Once built, it imports none of Node's modules, so that any bundler can take it.
+import { PqError } from '../errors.ts';
+import { loadAddon } from './addon.ts';
+
+const LIBUV_THREADS = 4;
+
+/** Undefined where there is no environment, or no permission to read it. */
+function variable(name: string): string | undefined {
+  try {
+    return process.env[name] || undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export const platform = {
+  loadAddon,
+  openWasm(): never {
+    throw new PqError('ERR_PQ_BACKEND', 'this build has no WebAssembly module');
+  },
+  forcedBackend: () => variable('PQMAGIC_BACKEND'),
+  threads() {
+    const pool = Number.parseInt(variable('UV_THREADPOOL_SIZE') ?? '', 10) || LIBUV_THREADS;
+    // Node before 20.16 has no getBuiltinModule.
+    const cores = process.getBuiltinModule?.('node:os').availableParallelism() ?? pool;
+    return Math.max(1, Math.min(cores, pool - 1));
+  },
+};

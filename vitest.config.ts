@@ -1,0 +1,31 @@
+import { defineConfig } from 'vitest/config';
+
+const MINUTE = 60_000;
+
+// `*.test.ts` needs only Node and a compiler. Each other suite needs more, and `npm run test:<suite>` runs it.
+const SUITES = [
+  'vectors',
+  'avx512',
+  'cross',
+  'interop',
+  'browser',
+  'install',
+  'ct',
+  'memory',
+  'fuzz',
+  'mutants',
+  'soak',
+];
+
+const project = (name: string, timeout: number) => ({
+  test: { name, include: [`test/**/*.${name}.ts`], testTimeout: timeout, hookTimeout: timeout },
+});
+
+export default defineConfig({
+  test: {
+    allowOnly: false,
+    // Vitest's default leaves a core idle, which on two cores is half of them.
+    maxWorkers: '100%',
+    projects: [project('test', 3 * MINUTE), ...SUITES.map((name) => project(name, 15 * MINUTE))],
+  },
+});
