@@ -21,3 +21,15 @@ export interface Binary {
    */
   runAsync?(length: number, slots: readonly ArrayBuffer[]): Promise<{ status: number; arena: Uint8Array }>;
 }
+
+/** What differs between Node, browsers and other hosts. Nothing here is called before the first operation. */
+export interface Platform {
+  /** The addon's exports. Throws an Error that says why there are none. Absent where there are no addons. */
+  loadAddon?(): unknown;
+  /** Throws ERR_PQ_BACKEND if WebAssembly cannot run. */
+  openWasm(): Binary;
+  /** PQMAGIC_BACKEND, where there is an environment. */
+  forcedBackend?(): string | undefined;
+  /** How many requests may run on other threads at once. */
+  threads?(): number;
+}

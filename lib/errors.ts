@@ -25,3 +25,22 @@ export class PqError extends Error {
     if (index !== undefined) this.index = index;
   }
 }
+
+/** The same error, naming the item of a batch that caused it. Errors from the caller's own code pass unchanged. */
+export function atIndex(error: unknown, index: number): unknown {
+  if (!(error instanceof PqError)) return error;
+  return new PqError(error.code, `${error.message} (item ${index})`, index);
+}
+
+/** What kind of value came, without its content, which may be a secret. */
+export function describe(value: unknown): string {
+  if (value === null || value === undefined) return String(value);
+  if (typeof value !== 'object') return `a ${typeof value}`;
+  const type = Object.prototype.toString.call(value).slice(8, -1);
+  return `${/^[AEIO]/.test(type) ? 'an' : 'a'} ${type}`;
+}
+
+/** A name that was not recognised. It is repeated only if it is too short to be a misplaced key. */
+export function describeName(value: unknown): string {
+  return typeof value === 'string' && value.length <= 20 ? JSON.stringify(value) : describe(value);
+}

@@ -1,0 +1,27 @@
+// The JavaScript half of native/addon.cc.
+
+import { ARENA_BYTES, type Binary } from './binary.ts';
+
+export interface Addon {
+  open(id: number): number;
+  random(arena: ArrayBuffer, offset: number, length: number): boolean;
+  run(id: number, arena: ArrayBuffer, ...slots: ArrayBuffer[]): number;
+  runAsync(
+    id: number,
+    arena: ArrayBuffer,
+    length: number,
+    ...slots: ArrayBuffer[]
+  ): Promise<{ status: number; arena: ArrayBuffer }>;
+}
+
+/** One back end that `addon.open` has passed. */
+export function addonBinary({ random, run, runAsync }: Addon, id: number): Binary {
+  const memory = new ArrayBuffer(ARENA_BYTES);
+  return {
+    arena: new Uint8Array(memory),
+    random: (offset, length) => random(memory, offset, length),
+    run: (slots) => run(id, memory, ...slots),
+    runAsync: (length, slots) =>
+      runAsync(id, memory, length, ...slots).then(({ status, arena }) => ({ status, arena: new Uint8Array(arena) })),
+  };
+}
