@@ -1,0 +1,222 @@
+/* pq_run: checks a request against the memory that it came with, runs it in groups, and wipes. */
+#include "ct.h"
+#include "scheme.h"
+
+/* A slot starts with a tag that says what it holds, so that an empty, wiped or mismatched one is never used as a key.
+ */
+enum { SLOT_HEADER_BYTES = PQ_ALIGNMENT, SLOT_TAG = 0x70710000 };
+
+static const pq_scheme *const SCHEMES[PQ_X_WING + 1] = {
+    &pq_mlkem512, &pq_mlkem768, &pq_mlkem1024, &pq_mldsa44, &pq_mldsa65, &pq_mldsa87,
+};
+
+static const sponge_kind HASHES[] = {SHA3_256, SHA3_512, SHAKE128, SHAKE256};
+
+typedef struct {
+  pq_request request;
+  uint8_t *arena;
+  size_t arena_size;
+  const pq_slot *slots;
+  size_t slot_count;
+  bool malformed;
+} call;
+
+static uint8_t *item_address(const call *call, size_t index) {
+  return call->arena + sizeof(pq_request) + index * sizeof(pq_request_item);
+}
+
+static pq_request_item read_item(const call *call, size_t index) {
+  pq_request_item item;
+  memcpy(&item, item_address(call, index), sizeof item);
+  return item;
+}
+
+static void write_status(const call *call, size_t index, uint32_t status) {
+  memcpy(item_address(call, index) + offsetof(pq_request_item, status), &status, sizeof status);
+}
+
+static uint8_t *operand(call *call, uint32_t offset, size_t size) {
+  if (offset <= call->arena_size && size <= call->arena_size - offset) return call->arena + offset;
+  call->malformed = true;
+  return NULL;
+}
+
+/* The memory for a key in a slot, which must hold that kind of key already if `filled`. */
+static uint8_t *slot(call *call, uint32_t index, size_t size, bool filled, uint32_t tag) {
+  if (index < call->slot_count) {
+    uint8_t *memory = call->slots[index].memory;
+    const bool fits = call->slots[index].size >= SLOT_HEADER_BYTES + size && (uintptr_t)memory % PQ_ALIGNMENT == 0;
+    if (fits && (!filled || memcmp(memory, &tag, sizeof tag) == 0)) return memory + SLOT_HEADER_BYTES;
+  }
+  call->malformed = true;
+  return NULL;
+}
+
+static bool takes_secret_key(uint32_t operation) {
+  return operation != PQ_PREPARE_PUBLIC && operation != PQ_ENCAPSULATE && operation != PQ_VERIFY;
+}
+
+static uint32_t slot_tag(const pq_request *request) {
+  return SLOT_TAG + 2 * request->algorithm + takes_secret_key(request->operation);
+}
+
+static void resolve(call *call, const pq_scheme *scheme, size_t index, pq_item *item) {
+  const pq_request_item fields = read_item(call, index);
+  const uint32_t operation = call->request.operation;
+  const bool secret = takes_secret_key(operation);
+  const size_t prepared_size = secret ? scheme->prepared_secret : scheme->prepared_public;
+  *item = (pq_item){.status = PQ_OK};
+
+  if (fields.flags & PQ_PREPARED) {
+    if (operation < PQ_ENCAPSULATE) call->malformed = true;
+    item->prepared = slot(call, fields.key, prepared_size, true, slot_tag(&call->request));
+  } else if (operation != PQ_KEYGEN) {
+    item->key = operand(call, fields.key, secret ? scheme->secret_key : scheme->public_key);
+  }
+  if (operation == PQ_SIGN || operation == PQ_VERIFY) {
+    item->message = operand(call, fields.message, fields.message_length);
+    item->message_length = fields.message_length;
+    item->message_is_mu = (fields.flags & PQ_MU) != 0;
+    if (item->message_is_mu && fields.message_length != PQ_MU_BYTES) call->malformed = true;
+  }
+  if (operation == PQ_ENCAPSULATE || operation == PQ_DECAPSULATE) {
+    item->secret = operand(call, fields.secret, PQ_SHARED_SECRET_BYTES);
+  }
+  switch (operation) {
+    case PQ_KEYGEN:
+      item->input = operand(call, fields.input, scheme->seed);
+      item->secret = operand(call, fields.secret, scheme->secret_key);
+      item->output = operand(call, fields.output, scheme->public_key);
+      break;
+    case PQ_PUBLIC_KEY:
+      item->output = operand(call, fields.output, scheme->public_key);
+      break;
+    case PQ_PREPARE_PUBLIC:
+    case PQ_PREPARE_SECRET:
+      item->prepared = slot(call, fields.output, prepared_size, false, 0);
+      break;
+    case PQ_ENCAPSULATE:
+    case PQ_SIGN:
+      item->input = operand(call, fields.input, scheme->randomness);
+      item->output = operand(call, fields.output, scheme->text);
+      break;
+    default:
+      item->input = operand(call, fields.input, scheme->text);
+  }
+}
+
+/* Marks freshly prepared keys as fit for use, or wipes what a refused one left behind. */
+static void seal_slots(const call *call, const pq_scheme *scheme, const pq_item *items, size_t count, bool good) {
+  const uint32_t tag = slot_tag(&call->request);
+  const size_t size = takes_secret_key(call->request.operation) ? scheme->prepared_secret : scheme->prepared_public;
+  for (size_t i = 0; i < count; i++) {
+    uint8_t *header = (uint8_t *)items[i].prepared - SLOT_HEADER_BYTES;
+    if (good) {
+      memcpy(header, &tag, sizeof tag);
+    } else {
+      pq_wipe(header, SLOT_HEADER_BYTES + size);
+    }
+  }
+}
+
+static pq_status run_scheme(pq_context *context, call *call, const pq_scheme *scheme) {
+  const uint32_t operation = call->request.operation;
+  const size_t count = call->request.count;
+  pq_routine *routine = scheme->routines[operation];
+  if (routine == NULL) return PQ_BAD_REQUEST;
+  pq_item *items = PUBLIC_ARRAY(context, pq_item, count);
+  for (size_t i = 0; i < count; i++) resolve(call, scheme, i, &items[i]);
+  if (call->malformed) return PQ_BAD_REQUEST;
+
+  pq_status status = PQ_OK;
+  const workspace_mark mark = context->workspace.free;
+  for (size_t i = 0; i < count && status == PQ_OK; i += PQ_GROUP) {
+    status = routine(context, scheme, items + i, count - i < PQ_GROUP ? count - i : PQ_GROUP);
+    context->workspace.free = mark;
+  }
+  if (operation == PQ_PREPARE_PUBLIC || operation == PQ_PREPARE_SECRET) {
+    seal_slots(call, scheme, items, count, status == PQ_OK);
+  }
+  for (size_t i = 0; i < count; i++) write_status(call, i, items[i].status);
+  return status;
+}
+
+static pq_status give_slot_sizes(call *call, const pq_scheme *scheme) {
+  const uint32_t sizes[2] = {(uint32_t)(SLOT_HEADER_BYTES + scheme->prepared_public),
+                             (uint32_t)(SLOT_HEADER_BYTES + scheme->prepared_secret)};
+  uint8_t *output = call->request.count == 1 ? operand(call, read_item(call, 0).output, sizeof sizes) : NULL;
+  if (output == NULL) return PQ_BAD_REQUEST;
+  memcpy(output, sizes, sizeof sizes);
+  write_status(call, 0, PQ_OK);
+  return PQ_OK;
+}
+
+static pq_status run_hashes(pq_context *context, call *call, sponge_kind kind) {
+  const size_t count = call->request.count;
+  pq_sponge *sponges = SECRET_ARRAY(context, pq_sponge, count);
+  uint8_t **suspended = PUBLIC_ARRAY(context, uint8_t *, count);
+  for (size_t i = 0; i < count; i++) {
+    const pq_request_item item = read_item(call, i);
+    pq_sponge *sponge = &sponges[i];
+    const uint8_t *message = operand(call, item.message, item.message_length);
+    uint8_t *saved = item.flags & (PQ_RESUME | PQ_SUSPEND) ? operand(call, item.key, PQ_HASH_STATE_BYTES) : NULL;
+    uint8_t *output = item.flags & PQ_SUSPEND ? NULL : operand(call, item.output, item.output_length);
+    if (call->malformed) return PQ_BAD_REQUEST;
+
+    sponge_init(sponge, kind);
+    if (saved != NULL && item.flags & PQ_RESUME) {
+      memcpy(sponge->state, saved, sizeof sponge->state);
+      sponge->position = saved[sizeof sponge->state];
+      if (sponge->position >= sponge->rate) return PQ_BAD_REQUEST;
+    }
+    suspended[i] = item.flags & PQ_SUSPEND ? saved : NULL;
+    if (output == NULL) {
+      pq_absorb(&context->lanes, sponge, message, item.message_length);
+    } else {
+      pq_hash(&context->lanes, sponge, message, item.message_length, output, item.output_length);
+    }
+  }
+  pq_wait_all(&context->lanes);
+  for (size_t i = 0; i < count; i++) {
+    write_status(call, i, PQ_OK);
+    if (suspended[i] == NULL) continue;
+    memcpy(suspended[i], sponges[i].state, sizeof sponges[i].state);
+    suspended[i][sizeof sponges[i].state] = sponges[i].position;
+  }
+  return PQ_OK;
+}
+
+/* Not inlined, so that its frame lies in the stack that pq_run wipes. */
+static PQ_NOINLINE pq_status dispatch(pq_context *context, call *call) {
+  const uint32_t operation = call->request.operation, algorithm = call->request.algorithm;
+  if (operation >= PQ_OPERATION_COUNT || algorithm >= PQ_ALGORITHM_COUNT) return PQ_BAD_REQUEST;
+  if ((operation == PQ_HASH) != (algorithm >= PQ_SHA3_256)) return PQ_BAD_REQUEST;
+  if (operation == PQ_HASH) return run_hashes(context, call, HASHES[algorithm - PQ_SHA3_256]);
+  const pq_scheme *scheme = SCHEMES[algorithm];
+  if (scheme == NULL) return PQ_BAD_REQUEST;
+  return operation == PQ_SLOT_SIZES ? give_slot_sizes(call, scheme) : run_scheme(context, call, scheme);
+}
+
+pq_status pq_run(const pq_backend *backend, void *workspace, uint8_t *arena, size_t arena_size, const pq_slot *slots,
+                 size_t slot_count) {
+  if (backend == NULL || workspace == NULL || (uintptr_t)workspace % PQ_ALIGNMENT != 0) return PQ_BAD_REQUEST;
+  if (arena_size < sizeof(pq_request)) return PQ_BAD_REQUEST;
+  call call = {.arena = arena, .arena_size = arena_size, .slots = slots, .slot_count = slot_count};
+  memcpy(&call.request, arena, sizeof call.request);
+  if (call.request.count > PQ_MAX_ITEMS) return PQ_BAD_REQUEST;
+  if (call.request.count * sizeof(pq_request_item) > arena_size - sizeof(pq_request)) return PQ_BAD_REQUEST;
+
+  uint8_t *const start = workspace;
+  pq_context context = {
+      .mlkem = backend->mlkem,
+      .mldsa = backend->mldsa,
+      .lanes = {.keccak = backend->keccak},
+      .workspace = {.free = {start, start + PQ_WORKSPACE_BYTES}, .secret_peak = start},
+  };
+  const pq_status status = dispatch(&context, &call);
+
+  if (backend->clear_registers != NULL) backend->clear_registers();
+  pq_wipe(start, (size_t)(context.workspace.secret_peak - start));
+  pq_wipe_stack();
+  return status;
+}

@@ -1,0 +1,6 @@
+#include "ct.h"
+
+void pq_declassify(const void *bytes, size_t size) {
+  (void)bytes;
+  (void)size;
+}

@@ -1,0 +1,142 @@
+#include "sponge.h"
+
+PQ_INLINE void xor_bytes(uint8_t *restrict state, const uint8_t *restrict input, size_t size) {
+  size_t i = 0;
+  for (; i + 8 <= size; i += 8) {
+    uint64_t word, more;
+    memcpy(&word, state + i, 8);
+    memcpy(&more, input + i, 8);
+    word ^= more;
+    memcpy(state + i, &word, 8);
+  }
+  for (; i < size; i++) state[i] ^= input[i];
+}
+
+PQ_INLINE void pad(pq_sponge *sponge) {
+  uint8_t *state = (uint8_t *)sponge->state;
+  state[sponge->position] ^= sponge->padding;
+  state[sponge->rate - 1] ^= 0x80;
+  sponge->squeezing = true;
+}
+
+/* Takes input up to the end of the block. Returns whether a permutation is due. */
+static bool absorb(pq_sponge *sponge) {
+  uint8_t *at = (uint8_t *)sponge->state + sponge->position;
+  const size_t room = (size_t)sponge->rate - sponge->position;
+  const size_t size = sponge->input_left < room ? sponge->input_left : room;
+  if (size == SHAKE256_RATE) {
+    xor_bytes(at, sponge->input, SHAKE256_RATE); /* the usual case, which a constant lets the compiler unroll */
+    sponge->input += size;
+  } else if (size > 0) {
+    xor_bytes(at, sponge->input, size);
+    sponge->input += size;
+  }
+  sponge->input_left -= size;
+  sponge->position = size == room ? 0 : (uint8_t)(sponge->position + size);
+  if (size == room) return true;
+  if (sponge->input_ends) pad(sponge);
+  return sponge->input_ends;
+}
+
+/* Gives out one block. Returns whether another is wanted. */
+PQ_INLINE bool squeeze(pq_sponge *sponge) {
+  const uint8_t *block = (const uint8_t *)sponge->state;
+  if (sponge->sampler != NULL) {
+    sponge->given = (uint32_t)sponge->sampler(sponge->output, sponge->given, block);
+  } else {
+    const uint32_t left = sponge->wanted - sponge->given;
+    const uint32_t size = left < sponge->rate ? left : sponge->rate;
+    memcpy((uint8_t *)sponge->output + sponge->given, block, size);
+    sponge->given += size;
+  }
+  return sponge->given < sponge->wanted;
+}
+
+PQ_INLINE void push_back(sponge_queue *queue, pq_sponge *sponge) {
+  *(queue->count++ == 0 ? &queue->first : &queue->last->next) = sponge;
+  queue->last = sponge;
+  sponge->queued = true;
+}
+
+/* Names the states of the first jobs in a queue, as many as there is room for. */
+PQ_INLINE size_t peek(const sponge_queue *queue, uint64_t **states, size_t room) {
+  const size_t count = queue->count < room ? queue->count : room;
+  pq_sponge *sponge = queue->first;
+  for (size_t i = 0; i < count; i++, sponge = sponge->next) states[i] = sponge->state;
+  return count;
+}
+
+/* Moves on the first `count` jobs, which have just been permuted. They keep their place, so that jobs finish in the
+ * order that they are needed. The last few take turns instead, so that they end together with the lanes still full. */
+PQ_INLINE void advance(sponge_queue *queue, uint64_t *const *states, size_t count) {
+  if (count == 0) return;
+  const bool take_turns = queue->count < 2 * count;
+  queue->first = ((pq_sponge *)states[count - 1])->next;
+  queue->count -= count;
+  for (size_t i = count; i-- > 0;) {
+    pq_sponge *sponge = (pq_sponge *)states[i];
+    if (!(sponge->squeezing ? squeeze(sponge) : absorb(sponge))) {
+      sponge->queued = false;
+    } else if (take_turns) {
+      push_back(queue, sponge);
+    } else {
+      sponge->next = queue->first;
+      queue->first = sponge;
+      queue->count++;
+    }
+  }
+}
+
+static void step(pq_lanes *lanes) {
+  uint64_t *states[KECCAK_MAX_LANES] = {0};
+  const size_t chains = peek(&lanes->chains, states, lanes->keccak->lanes);
+  const size_t bulk = peek(&lanes->bulk, states + chains, lanes->keccak->lanes - chains);
+  lanes->keccak->permute(states, chains + bulk);
+  advance(&lanes->chains, states, chains);
+  advance(&lanes->bulk, states + chains, bulk);
+}
+
+void pq_absorb(pq_lanes *lanes, pq_sponge *sponge, const uint8_t *input, size_t size) {
+  if (sponge->input_left == 0) sponge->input = input;
+  sponge->input_left += size;
+  if (!sponge->queued && absorb(sponge)) push_back(&lanes->chains, sponge);
+}
+
+void pq_hash(pq_lanes *lanes, pq_sponge *sponge, const uint8_t *input, size_t size, uint8_t *output, size_t wanted) {
+  sponge->output = output;
+  sponge->wanted = (uint32_t)wanted;
+  sponge->input_ends = true;
+  pq_absorb(lanes, sponge, input, size);
+}
+
+PQ_INLINE void start_output(sponge_queue *queue, pq_sponge *sponge, pq_sampler *sampler, void *output, size_t wanted) {
+  sponge->sampler = sampler;
+  sponge->output = output;
+  sponge->wanted = (uint32_t)wanted;
+  pad(sponge);
+  push_back(queue, sponge);
+}
+
+void pq_expand(pq_lanes *lanes, pq_sponge *sponge, uint8_t *output, size_t wanted) {
+  start_output(&lanes->bulk, sponge, NULL, output, wanted);
+}
+
+void pq_sample(pq_lanes *lanes, pq_sponge *sponge, pq_sampler *sampler, void *polynomial) {
+  start_output(&lanes->bulk, sponge, sampler, polynomial, PQ_N);
+}
+
+void pq_sample_first(pq_lanes *lanes, pq_sponge *sponge, pq_sampler *sampler, void *polynomial) {
+  start_output(&lanes->chains, sponge, sampler, polynomial, PQ_N);
+}
+
+void pq_wait(pq_lanes *lanes, const pq_sponge *sponges, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    while (sponges[i].queued) step(lanes);
+  }
+}
+
+void pq_wait_all(pq_lanes *lanes) {
+  while (lanes->chains.count + lanes->bulk.count > 0) step(lanes);
+}
+
+void pq_cancel_bulk(pq_lanes *lanes) { lanes->bulk.count = 0; }
