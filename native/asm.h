@@ -1,0 +1,103 @@
+/* What assembly needs to suit ELF, Mach-O and COFF, and what C needs to call it.
+ *
+ * Every .S file includes this outside its PQ_HAVE_* guard, as even an empty object must carry the notes below.
+ * In macros, write an immediate as $(1): Mach-O's assembler takes $1 for an argument. */
+#ifndef PQ_ASM_H
+#define PQ_ASM_H
+
+#include "cpu.h"
+
+#ifndef __ASSEMBLER__
+
+/* Goes on the C declaration of an assembly function. All x86-64 assembly takes the System V convention. */
+#if PQ_HAVE_AVX2 && (defined(_WIN32) || defined(__CYGWIN__))
+#define PQ_ASM_ABI __attribute__((sysv_abi))
+#else
+#define PQ_ASM_ABI
+#endif
+
+#else
+/* clang-format off */
+
+/* PQ_SYMBOL(name) is a C name, and PQ_LOCAL(name) a label that stays out of the symbol table. */
+#ifdef __APPLE__
+#define PQ_SYMBOL(name) _##name
+#define PQ_LOCAL(name) L##name
+#else
+#define PQ_SYMBOL(name) name
+#define PQ_LOCAL(name) .L##name
+#endif
+
+/* PQ_HIDDEN(name) declares a symbol that is shared within the library, and PQ_RODATA opens the read-only section. */
+#if defined(__APPLE__)
+#define PQ_HIDDEN(name) .private_extern PQ_SYMBOL(name)
+#define PQ_RODATA .const
+#elif defined(__ELF__)
+#define PQ_HIDDEN(name) .hidden name
+#define PQ_RODATA .section .rodata
+#else
+#define PQ_HIDDEN(name)
+#define PQ_RODATA .section .rdata, "dr"
+#endif
+
+#ifdef __ELF__
+#define PQ_TYPE(name) .type name, %function
+#define PQ_SIZE(name) .size name, . - name
+#else
+#define PQ_TYPE(name)
+#define PQ_SIZE(name)
+#endif
+
+/* The mark that an indirect call must land on: endbr64 for CET and bti c for BTI. Older CPUs take both for no-ops. */
+#if defined(__x86_64__)
+#define PQ_LANDING endbr64
+#elif defined(__aarch64__)
+#define PQ_LANDING hint 34
+#else
+#define PQ_LANDING
+#endif
+
+#ifndef __wasm__
+/* PQ_FUNCTION(name) ... ret, then PQ_END(name). These are assembler macros underneath, as `;` starts a comment on
+ * Apple's arm64. */
+.macro pq_function name
+  .text
+  .p2align 5
+  .globl \name
+#if defined(__APPLE__)
+  .private_extern \name
+#else
+  PQ_HIDDEN(\name)
+#endif
+  PQ_TYPE(\name)
+\name:
+  PQ_LANDING
+.endm
+#define PQ_FUNCTION(name) pq_function PQ_SYMBOL(name)
+#define PQ_END(name) PQ_SIZE(name)
+#endif
+
+#ifdef __ELF__
+/* Without this note, the linker makes the stack executable. */
+.pushsection .note.GNU-stack, "", %progbits
+.popsection
+
+/* One object without this note turns branch and return protection off for the whole library. */
+.macro pq_feature_note type, features
+  .pushsection .note.gnu.property, "a", %note
+  .p2align 3
+  .long 4, 16, 5 /* the sizes of the owner and of the property; NT_GNU_PROPERTY_TYPE_0 */
+  .asciz "GNU"
+  .long \type, 4, \features, 0
+  .popsection
+.endm
+#if defined(__x86_64__) && defined(__CET__)
+pq_feature_note 0xc0000002, __CET__
+#elif defined(__aarch64__) && defined(__ARM_FEATURE_BTI_DEFAULT)
+pq_feature_note 0xc0000000, 3
+#endif
+#endif
+
+/* clang-format on */
+#endif
+#endif
