@@ -1,6 +1,8 @@
 // Node, Bun, Deno and Electron. Once built, it imports none of Node's modules, so that any bundler can take it.
-import { PqError } from '../errors.ts';
+import { wasmBinary } from '../wasm.ts';
 import { loadAddon } from './addon.ts';
+import { wasmBytes } from './files.ts';
+import { compile } from './wasm.ts';
 
 const LIBUV_THREADS = 4;
 
@@ -15,9 +17,7 @@ function variable(name: string): string | undefined {
 
 export const platform = {
   loadAddon,
-  openWasm(): never {
-    throw new PqError('ERR_PQ_BACKEND', 'this build has no WebAssembly module');
-  },
+  openWasm: () => wasmBinary(compile(wasmBytes())),
   forcedBackend: () => variable('PQMAGIC_BACKEND'),
   threads() {
     const pool = Number.parseInt(variable('UV_THREADPOOL_SIZE') ?? '', 10) || LIBUV_THREADS;

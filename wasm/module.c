@@ -1,0 +1,25 @@
+/* The module's exports, and the memory that they work in. lib/wasm.ts is the other half. */
+#include "../native/backend.h"
+
+#define EXPORT(name) __attribute__((export_name(#name)))
+
+/* lib/wasm.ts and lib/binary.ts have the same numbers. A page costs nothing until it is touched. */
+enum { ARENA_BYTES = 1 << 20, SLOT_AREA_BYTES = PQ_MAX_ITEMS * (128 << 10) };
+
+static struct {
+  alignas(PQ_ALIGNMENT) uint8_t arena[ARENA_BYTES];
+  pq_slot slots[PQ_MAX_ITEMS];
+  alignas(PQ_ALIGNMENT) uint8_t slot_area[SLOT_AREA_BYTES];
+} shared;
+
+static alignas(PQ_ALIGNMENT) uint8_t workspace[PQ_WORKSPACE_BYTES];
+static const pq_backend *backend;
+
+EXPORT(shared) void *pq_wasm_shared(void) { return &shared; }
+
+EXPORT(open) pq_status pq_wasm_open(void) { return pq_open(&backend, PQ_WASM, workspace); }
+
+EXPORT(run) pq_status pq_wasm_run(size_t slot_count) {
+  if (slot_count > PQ_MAX_ITEMS) return PQ_BAD_REQUEST;
+  return pq_run(backend, workspace, shared.arena, ARENA_BYTES, shared.slots, slot_count);
+}
