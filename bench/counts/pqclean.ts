@@ -1,0 +1,56 @@
+// PQClean's sources, which cargo fetches into the cache as part of the pqcrypto crates.
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from '../../scripts/sources.js';
+import { refresh, run } from '../../scripts/tools.js';
+
+export type Variant = 'clean' | 'avx2' | 'aarch64';
+
+const FOLDER = '.cache/counts/pqclean';
+const MANIFEST = `[package]
+name = "pqclean-sources"
+version = "0.0.0"
+edition = "2021"
+
+[lib]
+path = "unused.rs"
+
+[dependencies]
+pqcrypto-internals = "=0.2.11"
+pqcrypto-mldsa = { version = "=0.1.2", default-features = false }
+pqcrypto-mlkem = { version = "=0.1.1", default-features = false }
+
+[workspace]
+`;
+
+const WIDE_KECCAK: Record<Variant, string[]> = {
+  clean: [],
+  avx2: ['keccak4x/KeccakP-1600-times4-SIMD256.c'],
+  aarch64: ['keccak2x/fips202x2.c', 'keccak2x/feat.S'],
+};
+
+/** The files of all six parameter sets, as the crates build them, and the folders that they include from. */
+export async function pqcleanSources(variant: Variant): Promise<{ files: string[]; includes: string[] }> {
+  const vendor = `${FOLDER}/vendor`;
+  await refresh(vendor, MANIFEST, () => {
+    mkdirSync(join(root, FOLDER), { recursive: true });
+    writeFileSync(join(root, FOLDER, 'Cargo.toml'), MANIFEST);
+    run('cargo', ['vendor', '--quiet', '--respect-source-config'], { cwd: join(root, FOLDER) });
+  });
+  const internals = `${vendor}/pqcrypto-internals`;
+  const sets = [
+    ...[512, 768, 1024].map((size) => `${vendor}/pqcrypto-mlkem/pqclean/crypto_kem/ml-kem-${size}/${variant}`),
+    ...[44, 65, 87].map((size) => `${vendor}/pqcrypto-mldsa/pqclean/crypto_sign/ml-dsa-${size}/${variant}`),
+  ];
+  const sourcesIn = (folder: string): string[] =>
+    readdirSync(join(root, folder))
+      .filter((name) => /\.[cS]$/.test(name))
+      .map((name) => `${folder}/${name}`);
+  return {
+    files: [
+      ...sets.flatMap(sourcesIn),
+      ...['fips202.c', ...WIDE_KECCAK[variant]].map((f) => `${internals}/cfiles/${f}`),
+    ],
+    includes: [`${internals}/include`, `${vendor}/pqcrypto-mlkem/pqclean/common`],
+  };
+}
