@@ -60,17 +60,16 @@ export function viewOf(bytes: Uint8Array, start: number, length: number): Uint8A
   return new Uint8Array(bufferOf.call(bytes), offsetOf.call(bytes) + start, length);
 }
 
-/** A private copy of the first `length` bytes, outside the heap whose objects the garbage collector moves about. */
-export function copyOf(bytes: Uint8Array, length = byteLength(bytes)): Bytes {
-  const copy = new Uint8Array(new ArrayBuffer(length));
-  copy.set(viewOf(bytes, 0, length));
-  return copy;
+/** Zeros that can be wiped for good. A short array made the usual way lives in the heap, where it is copied about. */
+export function allocate(length: number): Bytes {
+  return new Uint8Array(new ArrayBuffer(length));
 }
 
-/** A private copy of an argument. `name` is as in "ML-KEM-768 importSecretKey: der". */
-export function copyBytes(value: unknown, name: string): Bytes {
-  const [call, argument] = name.split(': ');
-  return copyOf(value as Uint8Array, checkBytes(call, argument ?? 'the argument', value));
+/** A private copy of the first `length` bytes. */
+export function copyOf(bytes: Uint8Array, length = byteLength(bytes)): Bytes {
+  const copy = allocate(length);
+  copy.set(viewOf(bytes, 0, length));
+  return copy;
 }
 
 /** Takes the same time wherever two arrays of one length differ. */

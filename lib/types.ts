@@ -5,6 +5,13 @@
 export type Bytes = Uint8Array<ArrayBuffer>;
 
 export type BackendName = 'avx512' | 'avx2' | 'neon' | 'rvv' | 'portable' | 'wasm';
+export interface BackendInfo {
+  name: BackendName;
+  /** Those that `withBackend` accepts here, fastest first. */
+  available: BackendName[];
+  /** Why a faster back end, which this platform should have, does not serve. */
+  fallbackReason?: string;
+}
 export type Algorithms = Record<`ml_kem${512 | 768 | 1024 | '768_x25519'}`, Kem> & Record<`ml_dsa${44 | 65 | 87}`, Dsa>;
 
 export interface Scheme<Secret, Public> {

@@ -1,7 +1,7 @@
 // Base64 by arithmetic alone. A table look-up would show a secret's digits in the cache.
 
+import { allocate } from '../bytes.ts';
 import type { Bytes } from '../types.ts';
-import { allocate } from './allocate.ts';
 import { refuse } from './refusal.ts';
 
 /** -1 if low <= x <= high, else 0. */

@@ -1,7 +1,7 @@
 // The little of DER that key files use. Nothing recurses: a value is entered only where a caller expects it.
 
+import { allocate } from '../bytes.ts';
 import type { Bytes } from '../types.ts';
-import { allocate } from './allocate.ts';
 import { refuse } from './refusal.ts';
 
 export const INTEGER = 0x02;

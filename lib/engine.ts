@@ -1,0 +1,262 @@
+// Turns checked items into one request of the flat ABI, runs it, reads the results and wipes the arena.
+// None of the caller's code runs in here, so one arena serves every call.
+
+import { Field, Flag, HEADER_WORDS, ITEM_WORDS, Operation, Status } from './abi.ts';
+import { ARENA_BYTES, type Binary, SLOT_SLACK } from './binary.ts';
+import { byteLength, EMPTY, isBytes } from './bytes.ts';
+import { atIndex, PqError } from './errors.ts';
+import type { Material } from './material.ts';
+import { Gate, nextTurn } from './scheduling.ts';
+import type { Bytes } from './types.ts';
+
+/** One operation of one algorithm: the lengths of its operands, as native/pqmagic.h names them, and its result. */
+export interface Shape<Result> {
+  readonly operation: number;
+  readonly algorithm: number;
+  readonly key: number;
+  readonly input: number;
+  readonly output: number;
+  readonly secret: number;
+  read(reply: Reply, index: number, item: Item): Result;
+}
+
+/** The operands of one operation, of the lengths that its shape gives. */
+export class Item {
+  constructor(
+    public key: Uint8Array | Material,
+    /** Left out, by every item of a request alike, for fresh randomness. */
+    public input: Uint8Array | undefined,
+    public message: Uint8Array = EMPTY,
+    readonly messageLength = 0,
+    /** Goes before the message. */
+    readonly prefix: Uint8Array = EMPTY,
+    readonly flags = 0,
+  ) {}
+}
+
+const position = (index: number, field: number) => 4 * (HEADER_WORDS + index * ITEM_WORDS + field);
+
+/** How much of the arena an item takes, the request's header included. */
+export function arenaBytes(shape: Shape<unknown>, item: Item): number {
+  const operands = (isBytes(item.key) ? shape.key : 0) + shape.input + shape.output + shape.secret;
+  return position(1, 0) + operands + item.prefix.length + item.messageLength;
+}
+
+/** An arena as the core left it. */
+export class Reply {
+  readonly words: DataView;
+
+  constructor(readonly bytes: Uint8Array) {
+    this.words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+
+  field(index: number, field: number): number {
+    return this.words.getInt32(position(index, field), true);
+  }
+
+  /** A copy of the operand that a field points to. */
+  take(index: number, field: number, length: number): Bytes {
+    const start = this.field(index, field);
+    return this.bytes.slice(start, start + length);
+  }
+}
+
+const KEY_FAULTS: Record<number, string> = {
+  [Status.keyOutOfRange]: 'the key has a coefficient out of range. It is damaged, or is not a key of this algorithm.',
+  [Status.keyInconsistent]: 'the parts of the secret key disagree. It is damaged, or is not a key of this algorithm.',
+  [Status.lowOrderPoint]: 'the X25519 part of the public key or ciphertext is a point of low order.',
+};
+
+function failure(call: string, status: number): PqError {
+  const fault = KEY_FAULTS[status];
+  return fault
+    ? new PqError('ERR_PQ_KEY', `${call}: ${fault}`)
+    : new PqError('ERR_PQ_BACKEND', `${call}: the core refused the request, with status ${status}.`);
+}
+
+/** Reads each item's result. `first` is the place of `items` in their batch, if they belong to one. */
+function collect<Result>(
+  call: string,
+  shape: Shape<Result>,
+  items: readonly Item[],
+  status: number,
+  reply: Reply,
+  first: number | undefined,
+): Result[] {
+  if (status !== Status.ok) {
+    const fault = items.findIndex((_, index) => reply.field(index, Field.status) === status);
+    throw first === undefined || fault < 0 ? failure(call, status) : atIndex(failure(call, status), first + fault);
+  }
+  const results = new Array<Result>(items.length);
+  for (let index = 0; index < items.length; index++) results[index] = shape.read(reply, index, items[index]);
+  return results;
+}
+
+const NO_SLOTS: readonly ArrayBuffer[] = [];
+
+export class Engine {
+  /** Whether async requests leave this thread. */
+  readonly threaded: boolean;
+  readonly #binary: Binary;
+  readonly #arena: Reply;
+  readonly #slotSizes: [publicKey: number, secretKey: number][] = [];
+  /** The arena is all zeros from here on. */
+  #used = 0;
+
+  /** `gate` limits the async requests under way. Engines that share threads share it. */
+  constructor(
+    binary: Binary,
+    readonly gate = new Gate(1),
+  ) {
+    this.threaded = binary.runAsync !== undefined;
+    this.#binary = binary;
+    this.#arena = new Reply(binary.arena);
+  }
+
+  /** Runs items that fit in one request. */
+  run<Result>(call: string, shape: Shape<Result>, items: readonly Item[], first?: number): Result[] {
+    const slots = this.#slotsOf(call, items);
+    try {
+      this.#write(call, shape, items, slots);
+      return collect(call, shape, items, this.#binary.run(slots), this.#arena, first);
+    } finally {
+      this.#wipe();
+    }
+  }
+
+  /** The same on another thread, or else on a later turn of the event loop. The items must stay as they are till then. */
+  async runAsync<Result>(
+    call: string,
+    shape: Shape<Result>,
+    items: readonly Item[],
+    first?: number,
+  ): Promise<Result[]> {
+    await this.gate.enter();
+    try {
+      if (!this.#binary.runAsync) {
+        await nextTurn();
+        return this.run(call, shape, items, first);
+      }
+      const slots = this.#slotsOf(call, items);
+      let started: ReturnType<NonNullable<Binary['runAsync']>>;
+      try {
+        this.#write(call, shape, items, slots);
+        started = this.#binary.runAsync(this.#used, slots);
+      } finally {
+        this.#wipe();
+      }
+      const { status, arena } = await started;
+      try {
+        return collect(call, shape, items, status, new Reply(arena), first);
+      } finally {
+        arena.fill(0);
+      }
+    } finally {
+      this.gate.leave();
+    }
+  }
+
+  /** Checks a raw key, and gives its prepared form. */
+  prepare(call: string, algorithm: number, secret: boolean, key: Uint8Array): ArrayBuffer {
+    this.#slotSizes[algorithm] ??= this.#measureSlots(call, algorithm);
+    const slot = new ArrayBuffer(this.#slotSizes[algorithm][secret ? 1 : 0] + SLOT_SLACK);
+    const operation = secret ? Operation.prepareSecret : Operation.preparePublic;
+    const shape = { operation, algorithm, key: key.length, input: 0, output: 0, secret: 0, read: () => slot };
+    try {
+      this.#write(call, shape, [new Item(key, EMPTY)], NO_SLOTS);
+      this.#set(0, Field.output, 0);
+      const status = this.#binary.run([slot]);
+      if (status === Status.ok) return slot;
+      new Uint8Array(slot).fill(0);
+      throw failure(call, status);
+    } finally {
+      this.#wipe();
+    }
+  }
+
+  #measureSlots(call: string, algorithm: number): [number, number] {
+    const read = (reply: Reply): [number, number] => {
+      const output = reply.field(0, Field.output);
+      return [reply.words.getInt32(output, true), reply.words.getInt32(output + 4, true)];
+    };
+    const shape = { operation: Operation.slotSizes, algorithm, key: 0, input: 0, output: 8, secret: 0, read };
+    return this.run(call, shape, [new Item(EMPTY, EMPTY)])[0];
+  }
+
+  /** Comes before `#write`, because a key from another back end needs a request of its own. */
+  #slotsOf(call: string, items: readonly Item[]): readonly ArrayBuffer[] {
+    let slots: ArrayBuffer[] | undefined;
+    for (let index = 0; index < items.length; index++) {
+      const { key } = items[index];
+      if (isBytes(key)) continue;
+      const slot = key.slotFor(this, call);
+      if (slots === undefined) slots = [slot];
+      else if (!slots.includes(slot)) slots.push(slot);
+    }
+    return slots ?? NO_SLOTS;
+  }
+
+  #write(call: string, shape: Shape<unknown>, items: readonly Item[], slots: readonly ArrayBuffer[]): void {
+    const { words } = this.#arena;
+    words.setInt32(0, shape.operation, true);
+    words.setInt32(4, shape.algorithm, true);
+    words.setInt32(8, items.length, true);
+
+    // The inputs lie together, so that one call to the operating system fills them all.
+    const inputs = position(items.length, 0);
+    this.#used = inputs + items.length * shape.input;
+    if (items[0].input === undefined && !this.#binary.random(inputs, items.length * shape.input)) {
+      throw new PqError('ERR_PQ_RANDOM', `${call}: the platform's random source failed.`);
+    }
+
+    for (let index = 0; index < items.length; index++) {
+      const { key, input, prefix, message, messageLength, flags } = items[index];
+      const raw = isBytes(key);
+      const inputOffset = inputs + index * shape.input;
+      if (input !== undefined) this.#copy(call, input, shape.input, inputOffset);
+      this.#set(index, Field.flags, raw ? flags : flags | Flag.prepared);
+      this.#set(index, Field.input, inputOffset);
+      this.#set(index, Field.key, raw ? this.#put(call, key, shape.key) : slots.indexOf(key.slotFor(this, call)));
+      this.#set(index, Field.message, this.#put(call, prefix, prefix.length));
+      this.#put(call, message, messageLength);
+      this.#set(index, Field.messageLength, prefix.length + messageLength);
+      this.#set(index, Field.output, this.#reserve(shape.output));
+      this.#set(index, Field.outputLength, shape.output);
+      this.#set(index, Field.secret, this.#reserve(shape.secret));
+    }
+  }
+
+  #set(index: number, field: number, value: number): void {
+    this.#arena.words.setInt32(position(index, field), value, true);
+  }
+
+  #reserve(length: number): number {
+    const offset = this.#used;
+    this.#used += length;
+    return offset;
+  }
+
+  #put(call: string, bytes: Uint8Array, length: number): number {
+    const offset = this.#reserve(length);
+    this.#copy(call, bytes, length, offset);
+    return offset;
+  }
+
+  #copy(call: string, bytes: Uint8Array, length: number, offset: number): void {
+    if (length === 0) return;
+    try {
+      this.#arena.bytes.set(bytes, offset);
+      if (byteLength(bytes) === length) return;
+    } catch {
+      // It no longer fits, which is the same fault.
+    }
+    // Another thread can grow shared memory at any moment, so more may have been copied than was checked.
+    this.#used = ARENA_BYTES;
+    throw new PqError('ERR_PQ_LENGTH', `${call}: an argument changed its length during the call.`);
+  }
+
+  #wipe(): void {
+    this.#arena.bytes.fill(0, 0, this.#used);
+    this.#used = 0;
+  }
+}
