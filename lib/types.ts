@@ -1,10 +1,12 @@
 // The public types. They name nothing from Node or the DOM, so that they compile with either, both or neither.
 /// <reference lib="esnext.disposable" preserve="true" />
 
+import type { BackendName } from './abi.ts';
+
 /** A new array that owns its whole ArrayBuffer. */
 export type Bytes = Uint8Array<ArrayBuffer>;
 
-export type BackendName = 'avx512' | 'avx2' | 'neon' | 'rvv' | 'portable' | 'wasm';
+export type { BackendName };
 export interface BackendInfo {
   name: BackendName;
   /** Those that `withBackend` accepts here, fastest first. */
