@@ -7,7 +7,7 @@
 enum { SLOT_HEADER_BYTES = PQ_ALIGNMENT, SLOT_TAG = 0x70710000 };
 
 static const pq_scheme *const SCHEMES[PQ_X_WING + 1] = {
-    &pq_mlkem512, &pq_mlkem768, &pq_mlkem1024, &pq_mldsa44, &pq_mldsa65, &pq_mldsa87,
+    &pq_mlkem512, &pq_mlkem768, &pq_mlkem1024, &pq_mldsa44, &pq_mldsa65, &pq_mldsa87, &pq_xwing,
 };
 
 static const sponge_kind HASHES[] = {SHA3_256, SHA3_512, SHAKE128, SHAKE256};
@@ -193,7 +193,6 @@ static PQ_NOINLINE pq_status dispatch(pq_context *context, call *call) {
   if ((operation == PQ_HASH) != (algorithm >= PQ_SHA3_256)) return PQ_BAD_REQUEST;
   if (operation == PQ_HASH) return run_hashes(context, call, HASHES[algorithm - PQ_SHA3_256]);
   const pq_scheme *scheme = SCHEMES[algorithm];
-  if (scheme == NULL) return PQ_BAD_REQUEST;
   return operation == PQ_SLOT_SIZES ? give_slot_sizes(call, scheme) : run_scheme(context, call, scheme);
 }
 

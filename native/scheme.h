@@ -48,6 +48,6 @@ PQ_INLINE pq_status pq_refuse(pq_item *item, pq_status status) {
   return status;
 }
 
-extern const pq_scheme pq_mlkem512, pq_mlkem768, pq_mlkem1024, pq_mldsa44, pq_mldsa65, pq_mldsa87;
+extern const pq_scheme pq_mlkem512, pq_mlkem768, pq_mlkem1024, pq_mldsa44, pq_mldsa65, pq_mldsa87, pq_xwing;
 
 #endif
