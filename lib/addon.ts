@@ -20,7 +20,9 @@ export function addonBinary({ random, run, runAsync }: Addon, id: number): Binar
   return {
     arena: new Uint8Array(memory),
     random: (offset, length) => random(memory, offset, length),
-    run: (slots) => run(id, memory, ...slots),
+    // Single calls come this way, and are spared the spread.
+    run: (slots) =>
+      slots.length === 0 ? run(id, memory) : slots.length === 1 ? run(id, memory, slots[0]) : run(id, memory, ...slots),
     runAsync: (length, slots) =>
       runAsync(id, memory, length, ...slots).then(({ status, arena }) => ({ status, arena: new Uint8Array(arena) })),
   };

@@ -34,24 +34,25 @@ export class Item {
   ) {}
 }
 
-const position = (index: number, field: number) => 4 * (HEADER_WORDS + index * ITEM_WORDS + field);
+/** The word at which an item's fields start. */
+const itemWord = (index: number) => HEADER_WORDS + index * ITEM_WORDS;
 
 /** How much of the arena an item takes, the request's header included. */
 export function arenaBytes(shape: Shape<unknown>, item: Item): number {
   const operands = (isBytes(item.key) ? shape.key : 0) + shape.input + shape.output + shape.secret;
-  return position(1, 0) + operands + item.prefix.length + item.messageLength;
+  return 4 * itemWord(1) + operands + item.prefix.length + item.messageLength;
 }
 
 /** An arena as the core left it. */
 export class Reply {
-  readonly words: DataView;
+  readonly words: Int32Array;
 
   constructor(readonly bytes: Uint8Array) {
-    this.words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
   }
 
   field(index: number, field: number): number {
-    return this.words.getInt32(position(index, field), true);
+    return this.words[itemWord(index) + field];
   }
 
   /** A copy of the operand that a field points to. */
@@ -164,7 +165,7 @@ export class Engine {
     const shape = { operation, algorithm, key: key.length, input: 0, output: 0, secret: 0, read: () => slot };
     try {
       this.#write(call, shape, [new Item(key, EMPTY)], NO_SLOTS);
-      this.#set(0, Field.output, 0);
+      this.#arena.words[itemWord(0) + Field.output] = 0;
       const status = this.#binary.run([slot]);
       if (status === Status.ok) return slot;
       new Uint8Array(slot).fill(0);
@@ -176,8 +177,8 @@ export class Engine {
 
   #measureSlots(call: string, algorithm: number): [number, number] {
     const read = (reply: Reply): [number, number] => {
-      const output = reply.field(0, Field.output);
-      return [reply.words.getInt32(output, true), reply.words.getInt32(output + 4, true)];
+      const [publicKey, secretKey] = new Int32Array(reply.take(0, Field.output, 8).buffer);
+      return [publicKey, secretKey];
     };
     const shape = { operation: Operation.slotSizes, algorithm, key: 0, input: 0, output: 8, secret: 0, read };
     return this.run(call, shape, [new Item(EMPTY, EMPTY)])[0];
@@ -198,12 +199,12 @@ export class Engine {
 
   #write(call: string, shape: Shape<unknown>, items: readonly Item[], slots: readonly ArrayBuffer[]): void {
     const { words } = this.#arena;
-    words.setInt32(0, shape.operation, true);
-    words.setInt32(4, shape.algorithm, true);
-    words.setInt32(8, items.length, true);
+    words[0] = shape.operation;
+    words[1] = shape.algorithm;
+    words[2] = items.length;
 
     // The inputs lie together, so that one call to the operating system fills them all.
-    const inputs = position(items.length, 0);
+    const inputs = 4 * itemWord(items.length);
     this.#used = inputs + items.length * shape.input;
     if (items[0].input === undefined && !this.#binary.random(inputs, items.length * shape.input)) {
       throw new PqError('ERR_PQ_RANDOM', `${call}: the platform's random source failed.`);
@@ -212,34 +213,29 @@ export class Engine {
     for (let index = 0; index < items.length; index++) {
       const { key, input, prefix, message, messageLength, flags } = items[index];
       const raw = isBytes(key);
-      const inputOffset = inputs + index * shape.input;
-      if (input !== undefined) this.#copy(call, input, shape.input, inputOffset);
-      this.#set(index, Field.flags, raw ? flags : flags | Flag.prepared);
-      this.#set(index, Field.input, inputOffset);
-      this.#set(index, Field.key, raw ? this.#put(call, key, shape.key) : slots.indexOf(key.slotFor(this, call)));
-      this.#set(index, Field.message, this.#put(call, prefix, prefix.length));
-      this.#put(call, message, messageLength);
-      this.#set(index, Field.messageLength, prefix.length + messageLength);
-      this.#set(index, Field.output, this.#reserve(shape.output));
-      this.#set(index, Field.outputLength, shape.output);
-      this.#set(index, Field.secret, this.#reserve(shape.secret));
+      const inputAt = inputs + index * shape.input;
+      const keyAt = this.#used;
+      const prefixAt = raw ? keyAt + shape.key : keyAt;
+      const messageAt = prefixAt + prefix.length;
+      const outputAt = messageAt + messageLength;
+      this.#used = outputAt + shape.output + shape.secret;
+
+      const at = itemWord(index);
+      words[at + Field.flags] = raw ? flags : flags | Flag.prepared;
+      words[at + Field.key] = raw ? keyAt : slots.length === 1 ? 0 : slots.indexOf(key.slotFor(this, call));
+      words[at + Field.input] = inputAt;
+      words[at + Field.message] = prefixAt;
+      words[at + Field.messageLength] = outputAt - prefixAt;
+      words[at + Field.output] = outputAt;
+      words[at + Field.outputLength] = shape.output;
+      words[at + Field.secret] = outputAt + shape.output;
+
+      if (input !== undefined) this.#copy(call, input, shape.input, inputAt);
+      if (raw) this.#copy(call, key, shape.key, keyAt);
+      if (outputAt === prefixAt) continue;
+      this.#copy(call, prefix, prefix.length, prefixAt);
+      this.#copy(call, message, messageLength, messageAt);
     }
-  }
-
-  #set(index: number, field: number, value: number): void {
-    this.#arena.words.setInt32(position(index, field), value, true);
-  }
-
-  #reserve(length: number): number {
-    const offset = this.#used;
-    this.#used += length;
-    return offset;
-  }
-
-  #put(call: string, bytes: Uint8Array, length: number): number {
-    const offset = this.#reserve(length);
-    this.#copy(call, bytes, length, offset);
-    return offset;
   }
 
   #copy(call: string, bytes: Uint8Array, length: number, offset: number): void {

@@ -49,11 +49,15 @@ static inline bool device_random(uint8_t *out, size_t length) {
   return filled;
 }
 
+/* glibc has had this only since 2.25, and since 2.41 it is served without entering the kernel. */
+extern "C" __attribute__((weak, visibility("default"))) ssize_t getrandom(void *out, size_t length, unsigned flags);
+
+static inline long kernel_random(uint8_t *out, size_t length) {
+  return getrandom != nullptr ? getrandom(out, length, 0) : syscall(SYS_getrandom, out, length, 0);
+}
+
 static inline bool os_random(uint8_t *out, uint32_t length) {
-  /* By number, because glibc has had a wrapper only since 2.25. */
-  if (fill_from(out, length, [](uint8_t *to, size_t count) { return syscall(SYS_getrandom, to, count, 0); })) {
-    return true;
-  }
+  if (fill_from(out, length, kernel_random)) return true;
   /* A kernel before 3.17, or a sandbox that predates the call. */
   return (errno == ENOSYS || errno == EPERM) && device_random(out, length);
 }
