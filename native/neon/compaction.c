@@ -1,0 +1,5 @@
+#include "../backend.h"
+
+#if PQ_HAVE_NEON
+#include "compaction.inc"
+#endif

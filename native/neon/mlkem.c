@@ -1,0 +1,260 @@
+/* ML-KEM's kernels. backend.h has their contracts. */
+#include "kernels.h"
+
+#if PQ_HAVE_NEON
+#include "../constants.h"
+#include "lanes.h"
+#include "mlkem_tables.inc"
+
+enum { Q = MLKEM_Q };
+typedef int16_t coefficient;
+typedef int16x8_t vector;
+#define NEON(name) name##_s16
+#include "ntt.h"
+
+/* 10 is near 2^15 / q. Out: |result| <= q / 2 + |x| / 62, which is below 0.66q. */
+PQ_INLINE vector reduce(vector x) { return vmlsq_n_s16(x, vqrdmulhq_n_s16(x, 10), Q); }
+
+/* The eight sums over 2^16. Out: |result| <= |x| / 2^16 + (q + 1) / 2. */
+PQ_INLINE vector montgomery_reduce(int32x4_t low, int32x4_t high) {
+  const vector m = (vector)narrow32(low, high) * MLKEM_Q_INVERSE, q = vdupq_n_s16(Q);
+  return vuzp2q_s16((vector)vmlsl_s16(low, vget_low_s16(m), vget_low_s16(q)), (vector)vmlsl_high_s16(high, m, q));
+}
+
+static void ntt(mlkem_ntt *out, const mlkem_poly *in) { forward_transform(out->c, in->c, FORWARD); }
+
+/* The first layer scales its sums and its differences alike, which leaves at most 0.91q. Three layers on, a block's
+ * vectors are below 7.3q, 1.4q, 0.87q and 0.57q. With the first two reduced, the last three layers stay below 7q. */
+static void inverse_ntt(mlkem_poly *out, const mlkem_ntt *in) {
+  const int16_t *table = INVERSE;
+  const twiddle scale = next_twiddle(&table);
+  vector v[8];
+  for (size_t at = 0; at < PQ_N; at += BLOCK) {
+    begin_inverse_block(v, in->c + at, &table);
+    v[0] = multiply(v[0], scale), v[2] = multiply(v[2], scale);
+    finish_inverse_block(v, &table);
+    v[0] = reduce(v[0]), v[1] = reduce(v[1]);
+    store_vectors(out->c + at, v, BLOCK_VECTORS, LANES);
+  }
+  for (size_t at = 0; at < BLOCK; at += LANES) {
+    inverse_across_blocks(v, out->c + at, table);
+    store_vectors(out->c + at, v, 8, BLOCK);
+  }
+}
+
+/* For each eight pairs (b0, b1), a factor has three vectors: b0, b1, and b1 times the pair's gamma. */
+static void make_factor(mlkem_factor *out, const mlkem_ntt *in) {
+  const int16_t *gammas = GAMMAS;
+  PQ_UNROLL
+  for (size_t i = 0; i < PQ_N / 16; i++) {
+    const int16x8x2_t b = vld2q_s16(in->c + 16 * i);
+    const vector three[3] = {b.val[0], b.val[1], multiply(b.val[1], next_twiddle(&gammas))};
+    store_vectors(out->c + 24 * i, three, 3, LANES);
+  }
+}
+
+PQ_INLINE void accumulate(int32x4_t *sums, vector a, vector b) {
+  sums[0] = vmlal_s16(sums[0], vget_low_s16(a), vget_low_s16(b));
+  sums[1] = vmlal_high_s16(sums[1], a, b);
+}
+
+PQ_INLINE void start_sums(int32x4_t *sums, vector a, vector b) {
+  sums[0] = vmull_s16(vget_low_s16(a), vget_low_s16(b));
+  sums[1] = vmull_high_s16(a, b);
+}
+
+/* Eight products below 8 q^2 fit 31 bits, and reduce to less than 12,490. */
+PQ_INLINE void dot_of(mlkem_ntt *restrict out, const mlkem_ntt *a, const mlkem_factor *b, size_t count) {
+  for (size_t i = 0; i < PQ_N / 16; i++) {
+    int32x4_t even[2], odd[2];
+    PQ_UNROLL
+    for (size_t n = 0; n < count; n++) {
+      const int16x8x2_t x = vld2q_s16(a[n].c + 16 * i);
+      vector y[3];
+      load_vectors(y, b[n].c + 24 * i, 3, LANES);
+      if (n == 0) start_sums(even, x.val[0], y[0]), start_sums(odd, x.val[0], y[1]);
+      if (n > 0) accumulate(even, x.val[0], y[0]), accumulate(odd, x.val[0], y[1]);
+      accumulate(even, x.val[1], y[2]), accumulate(odd, x.val[1], y[0]);
+    }
+    vst2q_s16(out->c + 16 * i,
+              ((int16x8x2_t){{montgomery_reduce(even[0], even[1]), montgomery_reduce(odd[0], odd[1])}}));
+  }
+}
+
+static void dot(mlkem_ntt *out, const mlkem_ntt *a, const mlkem_factor *b, size_t count) {
+  if (count == 2) dot_of(out, a, b, 2);
+  if (count == 3) dot_of(out, a, b, 3);
+  if (count == 4) dot_of(out, a, b, 4);
+}
+
+static void scale_and_add(mlkem_ntt *restrict t, const mlkem_ntt *restrict e) {
+  const int16_t *table = MONTGOMERY;
+  const twiddle scale = next_twiddle(&table);
+  PQ_UNROLL
+  for (size_t i = 0; i < PQ_N; i += 8) vst1q_s16(t->c + i, multiply(vld1q_s16(t->c + i), scale) + vld1q_s16(e->c + i));
+}
+
+static void add(mlkem_poly *restrict r, const mlkem_poly *restrict a) {
+  PQ_UNROLL
+  for (size_t i = 0; i < PQ_N; i += 8) vst1q_s16(r->c + i, vld1q_s16(r->c + i) + vld1q_s16(a->c + i));
+}
+
+static void subtract(mlkem_poly *restrict r, const mlkem_poly *restrict a) {
+  PQ_UNROLL
+  for (size_t i = 0; i < PQ_N; i += 8) vst1q_s16(r->c + i, vld1q_s16(r->c + i) - vld1q_s16(a->c + i));
+}
+
+/* Stores eight lanes, with the candidates from 12 bytes that are below q in front, and returns the end of those. */
+PQ_INLINE int16_t *take_eight_vartime(int16_t *to, const uint8_t *bytes) {
+  /* One sum gives both the mask and the count. */
+  const uint16x8_t weights = {0x101, 0x102, 0x104, 0x108, 0x110, 0x120, 0x140, 0x180};
+  const uint16x8_t candidates = unpack_eight(bytes, 16, 0, 12, 0);
+  const size_t sum = vaddvq_u16(vcltq_u16(candidates, vdupq_n_u16(Q)) & weights);
+  vst1q_s16(to, compact_vartime((vector)candidates, sum & 0xff));
+  return to + (sum >> 8);
+}
+
+static size_t sample_uniform_vartime(void *polynomial, size_t filled, const uint8_t *block) {
+  enum { CANDIDATES = SHAKE128_RATE / 12 * 8 };
+  int16_t *const c = ((mlkem_ntt *)polynomial)->c, *const last = c + PQ_N - 8, *to = c + filled;
+  if (filled + CANDIDATES <= PQ_N) {
+    PQ_UNROLL
+    for (size_t at = 0; at < SHAKE128_RATE; at += 12) to = take_eight_vartime(to, block + at);
+    return (size_t)(to - c);
+  }
+  const uint8_t *const end = block + SHAKE128_RATE;
+  for (; block < end && to <= last; block += 12) to = take_eight_vartime(to, block);
+  if (to <= last) return (size_t)(to - c);
+
+  /* The last eight coefficients are finished in a copy that has room to run over. */
+  int16_t tail[16];
+  memcpy(tail, last, 8 * sizeof *tail);
+  for (to = tail + (to - last); block < end && to < tail + 8; block += 12) to = take_eight_vartime(to, block);
+  memcpy(last, tail, 8 * sizeof *tail);
+  return to < tail + 8 ? PQ_N - 8 + (size_t)(to - tail) : PQ_N;
+}
+
+/* Each half-byte picks its value from a table in a register. */
+PQ_INLINE void sample_noise2(mlkem_poly *restrict out, const uint8_t *restrict bytes) {
+  const int8x16_t values = {0, 1, 1, 2, -1, 0, 0, 1, -1, 0, 0, 1, -2, -1, -1, 0};
+  PQ_UNROLL
+  for (size_t i = 0; i < PQ_N / 32; i++) {
+    const uint8x16_t x = vld1q_u8(bytes + 16 * i);
+    const int8x16_t even = vqtbl1q_s8(values, x & 15), odd = vqtbl1q_s8(values, x >> 4);
+    const int8x16_t a = vzip1q_s8(even, odd), b = vzip2q_s8(even, odd);
+    const vector four[4] = {vmovl_s8(vget_low_s8(a)), vmovl_high_s8(a), vmovl_s8(vget_low_s8(b)), vmovl_high_s8(b)};
+    store_vectors(out->c + 32 * i, four, 4, LANES);
+  }
+}
+
+/* With its upper three bits flipped, a 6-bit value has x - y + 3 bits set. */
+PQ_INLINE void sample_noise3(mlkem_poly *restrict out, const uint8_t *restrict bytes) {
+  for (size_t i = 0; i < PQ_N / 32; i++) {
+    PQ_UNROLL
+    for (unsigned j = 0; j < 4; j++) {
+      const uint16x8_t flipped = unpack_eight(bytes + 24 * i, 24, j, 6, 0) ^ 070;
+      vst1q_s16(out->c + 32 * i + 8 * j, (vector)vcntq_u8((uint8x16_t)flipped) - 3);
+    }
+  }
+}
+
+static void sample_noise(mlkem_poly *out, const uint8_t *bytes, unsigned eta) {
+  if (eta == 2) sample_noise2(out, bytes);
+  if (eta == 3) sample_noise3(out, bytes);
+}
+
+/* For 12 bits, x mod q. For fewer, Compress in the low bits of each lane: adding q to x adds 2^bits to the rounded
+ * quotient, so any representative serves. The product is off by at most 2^-17, and no quotient is that near a half. */
+PQ_INLINE uint16x8_t to_bits(vector x, unsigned bits) {
+  if (bits == 12) {
+    const uint16x8_t reduced = (uint16x8_t)reduce(x);
+    return vminq_u16(reduced, reduced + Q);
+  }
+  const int32_t reciprocal = (int32_t)((((1ULL << 43) / Q >> (11 - bits)) + 1) >> 1);
+  return narrow32(vqrdmulhq_n_s32(vmovl_s16(vget_low_s16(x)), reciprocal),
+                  vqrdmulhq_n_s32(vmovl_high_s16(x), reciprocal));
+}
+
+PQ_INLINE void encode_block(uint8_t *bytes, const int16_t *in, unsigned bits, bool last) {
+  uint8x16_t packed[4];
+  PQ_UNROLL
+  for (size_t i = 0; i < 4; i++) packed[i] = pack_eight(to_bits(vld1q_s16(in + 8 * i), bits), bits);
+  store_groups(bytes, packed, 4, bits, last);
+}
+
+PQ_INLINE void encode_to(uint8_t *restrict bytes, const int16_t *restrict in, unsigned bits) {
+  for (size_t i = 0; i < 7; i++, bytes += 4 * bits, in += 32) encode_block(bytes, in, bits, false);
+  encode_block(bytes, in, bits, true);
+}
+
+static void encode(uint8_t *bytes, const mlkem_ntt *in) { encode_to(bytes, in->c, 12); }
+
+static uint32_t decode(mlkem_ntt *restrict out, const uint8_t *restrict bytes) {
+  uint16x8_t largest = vdupq_n_u16(0);
+  PQ_UNROLL
+  for (unsigned i = 0; i < PQ_N / 8; i++) {
+    const uint16x8_t values = unpack_eight(bytes, 32 * 12, i, 12, 0);
+    largest = vmaxq_u16(largest, values);
+    vst1q_s16(out->c + 8 * i, (vector)values);
+  }
+  return (uint32_t)(Q - 1 - vmaxvq_u16(largest)) >> 31;
+}
+
+/* The product is 2^11 x / q, so its bit 10 after rounding is Compress_1, and is exact for every 16-bit x. */
+PQ_INLINE void compress_message(uint8_t *restrict bytes, const mlkem_poly *restrict in) {
+  for (size_t i = 0; i < PQ_N / 64; i++) {
+    uint8x16_t masks[4];
+    PQ_UNROLL
+    for (size_t j = 0; j < 4; j++) {
+      const int16_t *c = in->c + 64 * i + 16 * j;
+      const int8x8_t low = vrshrn_n_s16(vqdmulhq_n_s16(vld1q_s16(c), MLKEM_BARRETT) >> 2, 8);
+      const int8x16_t both = vrshrn_high_n_s16(low, vqdmulhq_n_s16(vld1q_s16(c + 8), MLKEM_BARRETT) >> 2, 8);
+      masks[j] = vtstq_s8(both, vdupq_n_s8(1));
+    }
+    vst1_u8(bytes + 8 * i, gather_bits(masks));
+  }
+}
+
+static void compress(uint8_t *bytes, const mlkem_poly *in, unsigned bits) {
+  if (bits == 1) compress_message(bytes, in);
+  if (bits == 4) encode_to(bytes, in->c, 4);
+  if (bits == 5) encode_to(bytes, in->c, 5);
+  if (bits == 10) encode_to(bytes, in->c, 10);
+  if (bits == 11) encode_to(bytes, in->c, 11);
+}
+
+/* `groups` eights at a time, enough to fill 16 bytes. */
+PQ_INLINE void decompress_from(mlkem_poly *restrict out, const uint8_t *restrict bytes, unsigned bits,
+                               unsigned groups) {
+  for (int16_t *c = out->c; c < out->c + PQ_N; c += 8 * groups, bytes += groups * bits) {
+    PQ_UNROLL
+    for (unsigned i = 0; i < groups; i++) {
+      vst1q_s16(c + 8 * i, vqrdmulhq_n_s16((vector)unpack_eight(bytes, groups * bits, i, bits, 15 - bits), Q));
+    }
+  }
+}
+
+static void decompress(mlkem_poly *out, const uint8_t *bytes, unsigned bits) {
+  if (bits == 1) decompress_from(out, bytes, 1, 16);
+  if (bits == 4) decompress_from(out, bytes, 4, 4);
+  if (bits == 5) decompress_from(out, bytes, 5, 4);
+  if (bits == 10) decompress_from(out, bytes, 10, 4);
+  if (bits == 11) decompress_from(out, bytes, 11, 4);
+}
+
+const mlkem_kernels pq_neon_mlkem = {
+    .ntt = ntt,
+    .inverse_ntt = inverse_ntt,
+    .make_factor = make_factor,
+    .dot = dot,
+    .scale_and_add = scale_and_add,
+    .add = add,
+    .subtract = subtract,
+    .sample_uniform_vartime = sample_uniform_vartime,
+    .sample_noise = sample_noise,
+    .encode = encode,
+    .decode = decode,
+    .compress = compress,
+    .decompress = decompress,
+};
+#endif
