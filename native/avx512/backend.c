@@ -1,5 +1,34 @@
-#include "../backend.h"
+#include "kernels.h"
 
 #if PQ_HAVE_AVX512
-const pq_backend *pq_avx512_backend(void) { return NULL; }
+/* Spare elements repeat the last state. */
+PQ_INLINE uint64_t *const *padded(uint64_t **room, size_t width, uint64_t *const *states, size_t count) {
+  if (count == width) return states;
+  PQ_UNROLL
+  for (size_t i = 0; i < width; i++) room[i] = states[i <= width / 2 || i < count ? i : count - 1];
+  return room;
+}
+
+/* Narrower vectors have more ports on Intel, and take one pass instead of two on Zen 4. */
+static void permute(uint64_t *const *states, size_t count) {
+  uint64_t *room[8];
+  if (count > 4) {
+    pq_avx512_keccak8(padded(room, 8, states, count));
+  } else if (count > 2) {
+    pq_avx512_keccak4(padded(room, 4, states, count));
+  } else if (count == 2) {
+    pq_avx512_keccak2(states);
+  } else {
+    pq_avx512_keccak1(states);
+  }
+}
+
+/* Tables of kernels take the platform's own calling convention, which on Windows is not the assembly's. */
+static void clear_registers(void) { pq_avx512_clear_registers(); }
+
+const pq_backend *pq_avx512_backend(void) {
+  static const keccak_kernels keccak = {.lanes = 8, .permute = permute};
+  static const pq_backend backend = {&keccak, &pq_avx512_mlkem, &pq_avx512_mldsa, clear_registers};
+  return pq_cpu_has_avx512() ? &backend : NULL;
+}
 #endif
