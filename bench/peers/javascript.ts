@@ -1,0 +1,252 @@
+// pqmagic and its JavaScript peers behind one interface, each through its fastest public calls. An adapter is given
+// its package, so that this file imports none and a browser's bundle holds only what it asks for.
+import type { Algorithms, Dsa, Kem, KeyPair } from '../../lib/index.ts';
+
+export const ALGORITHMS = {
+  'ML-KEM-512': 'ml_kem512',
+  'ML-KEM-768': 'ml_kem768',
+  'ML-KEM-1024': 'ml_kem1024',
+  'ML-DSA-44': 'ml_dsa44',
+  'ML-DSA-65': 'ml_dsa65',
+  'ML-DSA-87': 'ml_dsa87',
+  'MLKEM768-X25519': 'ml_kem768_x25519',
+} as const;
+export type Algorithm = keyof typeof ALGORITHMS;
+export const X_WING = 'MLKEM768-X25519';
+export const ALL_ALGORITHMS = Object.keys(ALGORITHMS) as Algorithm[];
+export const FIPS_ALGORITHMS = ALL_ALGORITHMS.filter((algorithm) => algorithm !== X_WING);
+export const isDsa = (algorithm: Algorithm): boolean => algorithm.startsWith('ML-DSA');
+
+type Maybe<T> = T | Promise<T>;
+type Encapsulated = { cipherText: Uint8Array; sharedSecret: Uint8Array };
+
+/** Calls on one key pair. Randomness is fresh in each, which is every library's default. */
+export interface Calls {
+  keygen(): unknown;
+  encapsulate(): Maybe<Encapsulated>;
+  decapsulate(cipherText: Uint8Array): Maybe<Uint8Array>;
+  sign(message: Uint8Array): Uint8Array;
+  verify(signature: Uint8Array, message: Uint8Array): boolean;
+}
+
+export type Form = 'raw' | 'key object';
+
+export interface Contender {
+  name: string;
+  /** Gives no calls for an algorithm or form that it lacks. In the raw form, every call starts from bytes. */
+  open(algorithm: Algorithm, form: Form, keys: KeyPair): Maybe<Partial<Calls>>;
+}
+
+/** The calls that pqmagic and noble share. */
+type Plain = Pick<Kem, 'keygen' | 'encapsulate' | 'decapsulate'> & Pick<Dsa, 'sign' | 'verify'>;
+
+function plainCalls(scheme: Plain, { publicKey, secretKey }: KeyPair): Calls {
+  return {
+    keygen: () => scheme.keygen(),
+    encapsulate: () => scheme.encapsulate(publicKey),
+    decapsulate: (cipherText) => scheme.decapsulate(cipherText, secretKey),
+    sign: (message) => scheme.sign(message, secretKey),
+    verify: (signature, message) => scheme.verify(signature, message, publicKey),
+  };
+}
+
+export function pqmagic(algorithms: Algorithms, name = 'pqmagic'): Contender {
+  return {
+    name,
+    open(algorithm, form, keys): Partial<Calls> {
+      const scheme = algorithms[ALGORITHMS[algorithm]];
+      if (form === 'raw') return plainCalls(scheme as Kem & Dsa, keys);
+      const keygen = (): unknown => scheme.generateKey();
+      if ('sign' in scheme) {
+        const secret = scheme.importSecretKey({ seed: keys.seed });
+        const { publicKey } = secret;
+        return { keygen, sign: (message) => secret.sign(message), verify: (a, b) => publicKey.verify(a, b) };
+      }
+      const secret = scheme.importSecretKey({ seed: keys.seed });
+      const { publicKey } = secret;
+      return { keygen, encapsulate: () => publicKey.encapsulate(), decapsulate: (text) => secret.decapsulate(text) };
+    },
+  };
+}
+
+type NobleScheme = Plain & {
+  prepare?(publicKey: Uint8Array): {
+    encapsulate(): Encapsulated;
+    decapsulate(cipherText: Uint8Array, secretKey: Uint8Array): Uint8Array;
+  };
+};
+
+/** Takes the exports of any of ml-kem.js, ml-dsa.js and hybrid.js, merged. */
+export function noble(exports: object): Contender {
+  return {
+    name: '@noble/post-quantum',
+    open(algorithm, form, keys) {
+      const scheme = (exports as Record<string, NobleScheme | undefined>)[ALGORITHMS[algorithm]];
+      if (form === 'raw') return scheme ? plainCalls(scheme, keys) : {};
+      const prepared = scheme?.prepare?.(keys.publicKey);
+      if (!prepared) return {};
+      return {
+        encapsulate: () => prepared.encapsulate(),
+        decapsulate: (cipherText) => prepared.decapsulate(cipherText, keys.secretKey),
+      };
+    },
+  };
+}
+
+type NamedAsInNode = { ciphertext: Uint8Array; sharedKey: Uint8Array };
+
+interface LiboqsScheme {
+  generateKeyPair(): unknown;
+  encapsulate(publicKey: Uint8Array): { ciphertext: Uint8Array; sharedSecret: Uint8Array };
+  decapsulate(cipherText: Uint8Array, secretKey: Uint8Array): Uint8Array;
+  sign(message: Uint8Array, secretKey: Uint8Array): Uint8Array;
+  verify(message: Uint8Array, signature: Uint8Array, publicKey: Uint8Array): boolean;
+}
+
+export function liboqs(exports: object): Contender {
+  const factories = exports as Record<string, (() => Promise<LiboqsScheme>) | undefined>;
+  const instances = new Map<Algorithm, LiboqsScheme | undefined>();
+  return {
+    name: '@oqs/liboqs-js',
+    async open(algorithm, form, { publicKey, secretKey }): Promise<Partial<Calls>> {
+      if (form !== 'raw') return {};
+      const scheme = instances.get(algorithm) ?? (await factories[`create${algorithm.replaceAll('-', '')}`]?.());
+      instances.set(algorithm, scheme);
+      if (!scheme) return {};
+      return {
+        keygen: () => scheme.generateKeyPair(),
+        encapsulate() {
+          const { ciphertext, sharedSecret } = scheme.encapsulate(publicKey);
+          return { cipherText: ciphertext, sharedSecret };
+        },
+        decapsulate: (cipherText) => scheme.decapsulate(cipherText, secretKey),
+        sign: (message) => scheme.sign(message, secretKey),
+        verify: (signature, message) => scheme.verify(message, signature, publicKey),
+      };
+    },
+  };
+}
+
+interface PqcleanScheme {
+  keypair(): unknown;
+  generateKey(publicKey: Uint8Array): { key: Uint8Array; encryptedKey: Uint8Array };
+  decryptKey(secretKey: Uint8Array, cipherText: Uint8Array): Uint8Array;
+  sign(secretKey: Uint8Array, message: Uint8Array): Uint8Array;
+  verify(publicKey: Uint8Array, message: Uint8Array, signature: Uint8Array): boolean;
+}
+
+/** Its synchronous classes. Its key objects only hold the bytes, and add a trip through the thread pool. */
+export function pqclean(exports: object): Contender {
+  const { KEM, Sign } = exports as Record<string, { new (name: string): PqcleanScheme; supportedAlgorithms: string[] }>;
+  return {
+    name: 'pqclean',
+    open(algorithm, form, { publicKey, secretKey }): Partial<Calls> {
+      const Scheme = isDsa(algorithm) ? Sign : KEM;
+      if (form !== 'raw' || !Scheme.supportedAlgorithms.includes(algorithm.toLowerCase())) return {};
+      const scheme = new Scheme(algorithm.toLowerCase());
+      return {
+        keygen: () => scheme.keypair(),
+        encapsulate() {
+          const { key, encryptedKey } = scheme.generateKey(publicKey);
+          return { cipherText: encryptedKey, sharedSecret: key };
+        },
+        decapsulate: (cipherText) => scheme.decryptKey(secretKey, cipherText),
+        sign: (message) => scheme.sign(secretKey, message),
+        verify: (signature, message) => scheme.verify(publicKey, message, signature),
+      };
+    },
+  };
+}
+
+/** What Node 26 has and the types of Node 20 lack. */
+interface NodeCrypto {
+  generateKeyPairSync(type: string, encodings?: object): unknown;
+  createPublicKey(key: object): object;
+  createPrivateKey(key: object): object;
+  encapsulate(key: object): NamedAsInNode;
+  decapsulate(key: object, cipherText: Uint8Array): Uint8Array;
+  sign(digest: null, message: Uint8Array, key: object): Uint8Array;
+  verify(digest: null, message: Uint8Array, key: object, signature: Uint8Array): boolean;
+}
+
+const RAW_ENCODINGS = { publicKeyEncoding: { format: 'raw-public' }, privateKeyEncoding: { format: 'raw-seed' } };
+
+/** The only raw secret key that Node takes is the seed. Throws if this Node has no raw post-quantum keys. */
+export function nodeCrypto(exports: object): Contender {
+  const crypto = exports as NodeCrypto;
+  crypto.generateKeyPairSync('ml-kem-512', RAW_ENCODINGS);
+  return {
+    name: 'node:crypto',
+    open(algorithm, form, keys): Partial<Calls> {
+      if (algorithm === X_WING) return {};
+      const asymmetricKeyType = algorithm.toLowerCase();
+      const rawPublic = { key: keys.publicKey, format: 'raw-public', asymmetricKeyType };
+      const rawSecret = { key: keys.seed, format: 'raw-seed', asymmetricKeyType };
+      const publicKey = form === 'raw' ? rawPublic : crypto.createPublicKey(rawPublic);
+      const secretKey = form === 'raw' ? rawSecret : crypto.createPrivateKey(rawSecret);
+      return {
+        keygen: () => crypto.generateKeyPairSync(asymmetricKeyType, form === 'raw' ? RAW_ENCODINGS : undefined),
+        encapsulate() {
+          const { ciphertext, sharedKey } = crypto.encapsulate(publicKey);
+          return { cipherText: ciphertext, sharedSecret: sharedKey };
+        },
+        decapsulate: (cipherText) => crypto.decapsulate(secretKey, cipherText),
+        sign: (message) => crypto.sign(null, message, secretKey),
+        verify: (signature, message) => crypto.verify(null, message, publicKey, signature),
+      };
+    },
+  };
+}
+
+interface ModernSubtle {
+  generateKey(name: string, extractable: boolean, usages: string[]): Promise<unknown>;
+  importKey(format: string, key: Uint8Array, name: string, extractable: boolean, usages: string[]): Promise<object>;
+  encapsulateBits(name: string, key: object): Promise<Record<keyof NamedAsInNode, ArrayBuffer>>;
+  decapsulateBits(name: string, key: object, cipherText: Uint8Array): Promise<ArrayBuffer>;
+}
+
+/** X-Wing on CryptoKeys, which is the only way that Node offers it. Rejects if this platform does not. */
+export async function webCrypto(platform: object): Promise<Contender> {
+  const subtle = platform as ModernSubtle;
+  const keygen = (): Promise<unknown> => subtle.generateKey(X_WING, false, ['encapsulateBits', 'decapsulateBits']);
+  await keygen();
+  return {
+    name: 'WebCrypto',
+    async open(algorithm, form, keys): Promise<Partial<Calls>> {
+      if (algorithm !== X_WING || form === 'raw') return {};
+      const publicKey = await subtle.importKey('raw-public', keys.publicKey, X_WING, false, ['encapsulateBits']);
+      const secretKey = await subtle.importKey('raw-seed', keys.seed, X_WING, false, ['decapsulateBits']);
+      return {
+        keygen,
+        async encapsulate() {
+          const { ciphertext, sharedKey } = await subtle.encapsulateBits(X_WING, publicKey);
+          return { cipherText: new Uint8Array(ciphertext), sharedSecret: new Uint8Array(sharedKey) };
+        },
+        decapsulate: async (cipherText) => new Uint8Array(await subtle.decapsulateBits(X_WING, secretKey, cipherText)),
+      };
+    },
+  };
+}
+
+/** Every peer that loads here, and the names of those that do not. */
+export async function installedPeers(): Promise<{ peers: Contender[]; missing: string[] }> {
+  // The specifier is a variable so that bundlers leave it alone.
+  const load = (specifier: string): Promise<{ default: object }> => import(/* @vite-ignore */ specifier);
+  const nobleFiles = ['ml-kem', 'ml-dsa', 'hybrid'].map((file) => `@noble/post-quantum/${file}.js`);
+  const loaders: Record<string, () => Promise<Contender>> = {
+    'node:crypto': async () => nodeCrypto(await load('node:crypto')),
+    WebCrypto: () => webCrypto(crypto.subtle),
+    '@noble/post-quantum': async () => noble(Object.assign({}, ...(await Promise.all(nobleFiles.map(load))))),
+    '@oqs/liboqs-js': async () => liboqs(await load('@oqs/liboqs-js')),
+    pqclean: async () => pqclean((await load('pqclean')).default),
+  };
+  const peers: Contender[] = [];
+  const missing: string[] = [];
+  for (const [name, loader] of Object.entries(loaders)) {
+    await loader().then(
+      (peer) => peers.push(peer),
+      () => missing.push(name),
+    );
+  }
+  return { peers, missing };
+}

@@ -1,0 +1,139 @@
+// The operations to time, on the same inputs for every contender, whose answers are checked first.
+import type { Algorithms, Dsa, Kem, KeyPair } from '../lib/index.ts';
+import type { Task } from './measure.ts';
+import { ALGORITHMS, type Algorithm, type Calls, type Contender, type Form, isDsa } from './peers/javascript.ts';
+
+export const BATCH_SIZE = 64;
+const INPUTS = 8;
+const MESSAGE_BYTES = 32;
+
+export type Operation = keyof Calls;
+
+export interface Labels {
+  contender: string;
+  algorithm: Algorithm;
+  form: Form | 'raw batch' | 'key batch';
+  operation: Operation;
+}
+export type LabelledTask = Task & Labels;
+
+interface Input {
+  keys: KeyPair;
+  /** A message and its signature, or a shared secret and its ciphertext. */
+  plain: Uint8Array;
+  text: Uint8Array;
+}
+
+export interface Workload {
+  algorithm: Algorithm;
+  /** Made the inputs, and judges each contender's answers. */
+  reference: Kem | Dsa;
+  inputs: Input[];
+}
+
+export const operationsOf = (algorithm: Algorithm): Operation[] =>
+  isDsa(algorithm) ? ['keygen', 'sign', 'verify'] : ['keygen', 'encapsulate', 'decapsulate'];
+
+const fixedBytes = (length: number, salt: number): Uint8Array => Uint8Array.from({ length }, (_, i) => salt + 7 * i);
+
+export function workload(algorithms: Algorithms, algorithm: Algorithm): Workload {
+  const reference = algorithms[ALGORITHMS[algorithm]];
+  const inputs = Array.from({ length: INPUTS }, (_, salt): Input => {
+    const keys = reference.keygen(fixedBytes(reference.lengths.seed, salt));
+    if ('sign' in reference) {
+      const message = fixedBytes(MESSAGE_BYTES, salt);
+      return { keys, plain: message, text: reference.sign(message, keys.secretKey) };
+    }
+    const { cipherText, sharedSecret } = reference.encapsulate(keys.publicKey);
+    return { keys, plain: sharedSecret, text: cipherText };
+  });
+  return { algorithm, reference, inputs };
+}
+
+export const sameBytes = (a: Uint8Array, b: Uint8Array): boolean =>
+  a.length === b.length && a.every((byte, i) => byte === b[i]);
+
+/** Fresh randomness rules out comparing ciphertexts and signatures, so each side must open the other's. */
+async function agrees(reference: Kem | Dsa, calls: Calls, { keys, plain, text }: Input): Promise<boolean> {
+  if ('sign' in reference) {
+    const accepted = reference.verify(calls.sign(plain), plain, keys.publicKey);
+    return accepted && calls.verify(text, plain) && !calls.verify(text, plain.subarray(1));
+  }
+  const { cipherText, sharedSecret } = await calls.encapsulate();
+  const opened = reference.decapsulate(cipherText, keys.secretKey);
+  return sameBytes(opened, sharedSecret) && sameBytes(await calls.decapsulate(text), plain);
+}
+
+/** A task for each operation that the contender has in this form. Throws if it gives a wrong answer. */
+export async function singleTasks(contender: Contender, work: Workload, form: Form): Promise<LabelledTask[]> {
+  const { algorithm, reference, inputs } = work;
+  const calls: Calls[] = [];
+  for (const input of inputs) {
+    const opened = (await contender.open(algorithm, form, input.keys)) as Calls;
+    if (Object.keys(opened).length === 0) return [];
+    if (!(await agrees(reference, opened, input))) {
+      throw new Error(`${contender.name} gives a wrong answer for ${algorithm} (${form})`);
+    }
+    calls.push(opened);
+  }
+  const runs: Record<Operation, Task['run']> = {
+    keygen: (i) => calls[i].keygen(),
+    encapsulate: (i) => calls[i].encapsulate(),
+    decapsulate: (i) => calls[i].decapsulate(inputs[i].text),
+    sign: (i) => calls[i].sign(inputs[i].plain),
+    verify: (i) => calls[i].verify(inputs[i].text, inputs[i].plain),
+  };
+  return operationsOf(algorithm)
+    .filter((operation) => operation in calls[0])
+    .map((operation) => ({
+      contender: contender.name,
+      algorithm,
+      form,
+      operation,
+      inputs: INPUTS,
+      run: runs[operation],
+      random: operation === 'sign',
+    }));
+}
+
+const batchOf = <T>(item: (index: number) => T): T[] => Array.from({ length: BATCH_SIZE }, (_, i) => item(i));
+
+type BatchRuns = Partial<Record<Operation, () => unknown>>;
+
+/** Public keys differ from item to item. The API takes one secret key for a whole batch. */
+function kemBatches(kem: Kem, inputs: Input[], raw: boolean): BatchRuns {
+  const imported = inputs.map(({ keys }) => (raw ? keys.publicKey : kem.importPublicKey(keys.publicKey)));
+  const publicKeys = batchOf((i) => imported[i % INPUTS]);
+  const secretKey = raw ? inputs[0].keys.secretKey : kem.importSecretKey(inputs[0].keys.secretKey);
+  const cipherTexts = batchOf(() => kem.encapsulate(inputs[0].keys.publicKey).cipherText);
+  return {
+    encapsulate: () => kem.encapsulateBatch(publicKeys),
+    decapsulate: () => kem.decapsulateBatch(cipherTexts, secretKey),
+  };
+}
+
+function dsaBatches(dsa: Dsa, inputs: Input[], raw: boolean): BatchRuns {
+  const signed = inputs.map(({ keys, plain, text }) => ({
+    signature: text,
+    message: plain,
+    publicKey: raw ? keys.publicKey : dsa.importPublicKey(keys.publicKey),
+  }));
+  const items = batchOf((i) => signed[i % INPUTS]);
+  const secretKey = raw ? inputs[0].keys.secretKey : dsa.importSecretKey(inputs[0].keys.secretKey);
+  const messages = batchOf((i) => fixedBytes(MESSAGE_BYTES, i));
+  return { sign: () => dsa.signBatch(messages, secretKey), verify: () => dsa.assertBatch(items) };
+}
+
+/** pqmagic's batches on one thread, from raw keys or from key objects. */
+export function batchTasks(contender: string, algorithms: Algorithms, work: Workload, keys: Form): LabelledTask[] {
+  const { algorithm, inputs } = work;
+  const scheme = algorithms[ALGORITHMS[algorithm]];
+  const raw = keys === 'raw';
+  const runs = 'sign' in scheme ? dsaBatches(scheme, inputs, raw) : kemBatches(scheme, inputs, raw);
+  if (raw) runs.keygen = () => scheme.keygenBatch(BATCH_SIZE);
+  return operationsOf(algorithm).flatMap((operation): LabelledTask[] => {
+    const run = runs[operation];
+    const labels = { contender, algorithm, form: raw ? 'raw batch' : 'key batch', operation } as const;
+    return run ? [{ ...labels, inputs: 1, run, operations: BATCH_SIZE, random: operation === 'sign' }] : [];
+  });
+}
