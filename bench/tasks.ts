@@ -1,5 +1,5 @@
 // The operations to time, on the same inputs for every contender, whose answers are checked first.
-import type { Algorithms, Dsa, Kem, KeyPair } from '../lib/index.ts';
+import type { Algorithms, Dsa, Kem, KeyPair, SignedBy } from '../lib/index.ts';
 import type { Task } from './measure.ts';
 import { ALGORITHMS, type Algorithm, type Calls, type Contender, type Form, isDsa } from './peers/javascript.ts';
 
@@ -98,17 +98,25 @@ export async function singleTasks(contender: Contender, work: Workload, form: Fo
 
 const batchOf = <T>(item: (index: number) => T): T[] => Array.from({ length: BATCH_SIZE }, (_, i) => item(i));
 
-type BatchRuns = Partial<Record<Operation, () => unknown>>;
+/** The same items in one batch, and in a loop of single calls. */
+type BatchRuns = Partial<Record<Operation, Record<'batch' | 'loop', () => unknown>>>;
 
 /** Public keys differ from item to item. The API takes one secret key for a whole batch. */
 function kemBatches(kem: Kem, inputs: Input[], raw: boolean): BatchRuns {
   const imported = inputs.map(({ keys }) => (raw ? keys.publicKey : kem.importPublicKey(keys.publicKey)));
   const publicKeys = batchOf((i) => imported[i % INPUTS]);
-  const secretKey = raw ? inputs[0].keys.secretKey : kem.importSecretKey(inputs[0].keys.secretKey);
+  const secret = raw ? inputs[0].keys.secretKey : kem.importSecretKey(inputs[0].keys.secretKey);
   const cipherTexts = batchOf(() => kem.encapsulate(inputs[0].keys.publicKey).cipherText);
   return {
-    encapsulate: () => kem.encapsulateBatch(publicKeys),
-    decapsulate: () => kem.decapsulateBatch(cipherTexts, secretKey),
+    encapsulate: {
+      batch: () => kem.encapsulateBatch(publicKeys),
+      loop: () => publicKeys.map((key) => (key instanceof Uint8Array ? kem.encapsulate(key) : key.encapsulate())),
+    },
+    decapsulate: {
+      batch: () => kem.decapsulateBatch(cipherTexts, secret),
+      loop: () =>
+        cipherTexts.map((c) => (secret instanceof Uint8Array ? kem.decapsulate(c, secret) : secret.decapsulate(c))),
+    },
   };
 }
 
@@ -119,21 +127,36 @@ function dsaBatches(dsa: Dsa, inputs: Input[], raw: boolean): BatchRuns {
     publicKey: raw ? keys.publicKey : dsa.importPublicKey(keys.publicKey),
   }));
   const items = batchOf((i) => signed[i % INPUTS]);
-  const secretKey = raw ? inputs[0].keys.secretKey : dsa.importSecretKey(inputs[0].keys.secretKey);
+  const secret = raw ? inputs[0].keys.secretKey : dsa.importSecretKey(inputs[0].keys.secretKey);
   const messages = batchOf((i) => fixedBytes(MESSAGE_BYTES, i));
-  return { sign: () => dsa.signBatch(messages, secretKey), verify: () => dsa.assertBatch(items) };
+  const verify = ({ signature, message, publicKey: key }: SignedBy): boolean =>
+    key instanceof Uint8Array ? dsa.verify(signature, message, key) : key.verify(signature, message);
+  return {
+    sign: {
+      batch: () => dsa.signBatch(messages, secret),
+      loop: () => messages.map((m) => (secret instanceof Uint8Array ? dsa.sign(m, secret) : secret.sign(m))),
+    },
+    verify: { batch: () => dsa.assertBatch(items), loop: () => items.map(verify) },
+  };
 }
 
-/** pqmagic's batches on one thread, from raw keys or from key objects. */
-export function batchTasks(contender: string, algorithms: Algorithms, work: Workload, keys: Form): LabelledTask[] {
+/** pqmagic's batches on one thread, from raw keys or key objects, or the loop of single calls that each replaces. */
+export function batchTasks(
+  contender: string,
+  algorithms: Algorithms,
+  work: Workload,
+  keys: Form,
+  way: 'batch' | 'loop' = 'batch',
+): LabelledTask[] {
   const { algorithm, inputs } = work;
   const scheme = algorithms[ALGORITHMS[algorithm]];
   const raw = keys === 'raw';
   const runs = 'sign' in scheme ? dsaBatches(scheme, inputs, raw) : kemBatches(scheme, inputs, raw);
-  if (raw) runs.keygen = () => scheme.keygenBatch(BATCH_SIZE);
+  if (raw) runs.keygen = { batch: () => scheme.keygenBatch(BATCH_SIZE), loop: () => batchOf(() => scheme.keygen()) };
+  const form = way === 'loop' ? keys : raw ? 'raw batch' : 'key batch';
   return operationsOf(algorithm).flatMap((operation): LabelledTask[] => {
-    const run = runs[operation];
-    const labels = { contender, algorithm, form: raw ? 'raw batch' : 'key batch', operation } as const;
-    return run ? [{ ...labels, inputs: 1, run, operations: BATCH_SIZE, random: operation === 'sign' }] : [];
+    const run = runs[operation]?.[way];
+    const random = operation === 'sign';
+    return run ? [{ contender, algorithm, form, operation, inputs: 1, run, operations: BATCH_SIZE, random }] : [];
   });
 }

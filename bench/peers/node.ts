@@ -99,9 +99,11 @@ async function keyObjects(): Promise<void> {
 
 async function batches(): Promise<void> {
   const forms = ['raw', 'key object'] as const;
-  const single = pqmagic(native, 'single calls');
   const pick = await race(FIPS_ALGORITHMS, (work) =>
-    forms.flatMap((form) => [singleTasks(single, work, form), batchTasks(us.name, native, work, form)]),
+    forms.flatMap((form) => [
+      batchTasks('single calls', native, work, form, 'loop'),
+      batchTasks(us.name, native, work, form),
+    ]),
   );
   const inForm = (form: Result['form']): Result[] => pick((result) => result.form === form);
   print('Batches of 64 on one thread, for each item', [
