@@ -1,5 +1,28 @@
-#include "../backend.h"
+#include "../asm.h"
+#include "kernels.h"
 
 #if PQ_HAVE_AVX2
-const pq_backend *pq_avx2_backend(void) { return NULL; }
+#include "compact.inc"
+
+PQ_ASM_ABI void pq_avx2_keccak1(uint64_t *state);
+PQ_ASM_ABI void pq_avx2_keccak4(uint64_t *a, uint64_t *b, uint64_t *c, uint64_t *d);
+
+/* Four states cost less than two one at a time. A spare lane repeats a state. */
+static void permute(uint64_t *const *states, size_t count) {
+  if (count == 1) {
+    pq_avx2_keccak1(states[0]);
+  } else {
+    pq_avx2_keccak4(states[0], states[1], states[count - 2], states[count - 1]);
+  }
+}
+
+PQ_AVX2_BEGIN
+static void clear_registers(void) { _mm256_zeroall(); }
+PQ_TARGET_END
+
+const pq_backend *pq_avx2_backend(void) {
+  static const keccak_kernels keccak = {.lanes = 4, .permute = permute};
+  static const pq_backend backend = {&keccak, &pq_avx2_mlkem, &pq_avx2_mldsa, clear_registers};
+  return pq_cpu_has_avx2() ? &backend : NULL;
+}
 #endif
