@@ -8,7 +8,8 @@ import { emscripten, MODULE, moduleSources, TOOLCHAIN } from './emscripten.ts';
 const toolchain = `It needs ${TOOLCHAIN.join(' ')} from conda-forge, with their bin folder on PATH or in PQMAGIC_EMSCRIPTEN.`;
 
 try {
-  const built = emscripten(moduleSources());
+  // With the stack first, an overflow traps instead of writing over the data.
+  const built = emscripten(moduleSources(), ['--stack-first']);
   if (!process.argv.includes('--check')) writeFileSync(join(root, MODULE), built);
   if (!built.equals(readFileSync(join(root, MODULE)))) {
     throw new Error(`${MODULE} is not what its sources build. Run \`npm run build:wasm\``);

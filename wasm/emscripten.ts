@@ -11,20 +11,16 @@ export const MODULE = 'wasm/pqmagic.wasm';
 
 const COMPILE = [
   ...C_FLAGS,
-  ...['-O2', '-fwrapv', '-Wall', '-Wextra', '-Werror', '-msimd128'],
+  ...['-fwrapv', '-Wall', '-Wextra', '-Werror', '-msimd128', '-Inative'],
   // wasm/libc.c says why.
   ...['-mno-bulk-memory', '-mno-bulk-memory-opt'],
 ];
-// With the stack first, an overflow traps instead of writing over the data.
-const LINK = ['--no-entry', '--no-growable-memory', '--stack-first', '--strip-all', '--compress-relocations'];
+/** Files that only call kernels and the sponge, where size matters and speed does not. */
+const GLUE = /^native\/(abi|mldsa\w*|mlkem|selftest|xwing)\.c$/;
+const LINK = ['--no-entry', '--no-growable-memory', '--strip-all', '--compress-relocations'];
 
-/** The core's own C, without the native back ends. */
-export const coreSources = (): string[] => list('native', /^native\/[^/]+\.c$/);
-export const moduleSources = (): string[] => [
-  ...coreSources(),
-  ...list('wasm', /\.c$/),
-  ...list('native/portable', /\.c$/),
-];
+/** The core without its native back ends, and this folder. */
+export const moduleSources = (): string[] => [...list('native', /^native\/[^/]+\.c$/), ...list('wasm', /\.c$/)];
 
 /** Every file that the module's bytes depend on. */
 export const moduleInputs = (): string[] => [
@@ -33,21 +29,21 @@ export const moduleInputs = (): string[] => [
 ];
 
 /**
- * Compiles and links C files, named from the package's root. The linker is called directly, because emcc would add a
- * run-time, exports and a Binaryen pass that could undo the barriers around secrets.
+ * Compiles and links C files, named from the package's root, with linker options for the memory's layout. The linker
+ * is called directly, because emcc would add a run-time and a Binaryen pass that could undo the barriers on secrets.
  */
-export function emscripten(sources: string[], flags: string[] = [], linkFlags: string[] = []): Buffer<ArrayBuffer> {
+export function emscripten(sources: string[], layout: string[]): Buffer<ArrayBuffer> {
   const bin = process.env.PQMAGIC_EMSCRIPTEN;
   const env = { ...process.env, PATH: bin ? `${bin}${delimiter}${process.env.PATH}` : process.env.PATH };
   const folder = mkdtempSync(join(tmpdir(), 'pqmagic-wasm-'));
   try {
     const objects = sources.map((source, i) => {
       const object = join(folder, `${i}.o`);
-      run('emcc', [...COMPILE, ...flags, '-c', source, '-o', object], { env });
+      run('emcc', [...COMPILE, GLUE.test(source) ? '-Os' : '-O2', '-c', source, '-o', object], { env });
       return object;
     });
     const output = join(folder, 'module.wasm');
-    run('wasm-ld', [...LINK, ...linkFlags, ...objects, '-o', output], { env });
+    run('wasm-ld', [...LINK, ...layout, ...objects, '-o', output], { env });
     return readFileSync(output);
   } finally {
     rmSync(folder, { recursive: true });

@@ -1,0 +1,66 @@
+// The kernel tests, built by the module's own compiler and flags, and the vectors in Chromium.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import type { Browser, Page } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { launchChromium } from '../../scripts/chromium.ts';
+import { list, root } from '../../scripts/sources.js';
+import { emscripten, MODULE, moduleSources } from '../../wasm/emscripten.ts';
+import { readVectors } from '../conformance/register.ts';
+import { SUITES } from '../conformance/suites.ts';
+import { failedKernels, fieldDigest } from './kernel-tests.ts';
+
+const kernelTests = emscripten(
+  [
+    ...moduleSources().filter((file) => file !== 'wasm/module.c'),
+    ...list('native/portable', /\.c$/),
+    ...list('test/native', /\/kernels\w*\.c$/),
+    'test/wasm/kernel_host.c',
+  ],
+  // Free memory at both ends, for the guarded buffers.
+  ['--global-base=65536', '--initial-heap=65536', '-z', 'stack-size=262144'],
+);
+
+describe('in Node', () => {
+  test('the kernels agree with the portable ones, at the extremes of their bounds', () => {
+    expect(failedKernels(kernelTests)).toEqual([]);
+  });
+
+  test('the kernel tests catch a wrong bit, and a read on either side of an operand', () => {
+    expect(failedKernels(kernelTests, 'wrong bit')).toEqual(['mlkem: compress']);
+    expect(() => failedKernels(kernelTests, 'read past the end')).toThrow(/out of bounds/);
+    expect(() => failedKernels(kernelTests, 'read before the start')).toThrow(/out of bounds/);
+  });
+
+  test('the kernels pass CCTV accumulated ML-DSA field functions', async () => {
+    const { mlDsaField } = JSON.parse(await readVectors('cctv/accumulated.json'));
+    expect(fieldDigest(kernelTests)).toBe(mlDsaField.digest);
+  });
+});
+
+describe('in Chromium', () => {
+  let browser: Browser;
+  let page: Page;
+
+  beforeAll(async () => {
+    const entryPoints = [join(root, 'test/wasm/page.ts')];
+    const { outputFiles } = await build({ entryPoints, bundle: true, globalName: 'tests', write: false });
+    browser = await launchChromium();
+    page = await browser.newPage();
+    await page.exposeFunction('readVectors', readVectors);
+    await page.addScriptTag({ content: outputFiles[0].text });
+  });
+  afterAll(() => browser?.close());
+
+  const call = (name: string, bytes: Uint8Array, argument?: number) =>
+    page.evaluate(([name, ...args]) => globalThis.tests[name](...args), [name, new Uint8Array(bytes), argument]);
+
+  test('the kernels agree with the portable ones, at the extremes of their bounds', async () => {
+    expect(await call('failedKernels', kernelTests)).toEqual([]);
+  });
+
+  test.each(SUITES.map(([name], index) => [name, index]))('the module passes %s', async (_, index) => {
+    expect(await call('runSuite', readFileSync(join(root, MODULE)), index)).toBeGreaterThan(0);
+  });
+});

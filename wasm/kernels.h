@@ -1,0 +1,15 @@
+/* The SIMD128 kernels. native/backend.h has their contracts. */
+#ifndef PQ_WASM_KERNELS_H
+#define PQ_WASM_KERNELS_H
+
+#include "../native/backend.h"
+
+extern const mlkem_kernels pq_wasm_mlkem;
+extern const mldsa_kernels pq_wasm_mldsa;
+
+void pq_wasm_keccak_x1(uint64_t *state);
+void pq_wasm_keccak_x2(uint64_t *first, uint64_t *second);
+
+extern const uint8_t pq_wasm_layouts[], pq_wasm_compactions[];
+
+#endif

@@ -1,0 +1,59 @@
+/* Short names for what the kernels do most. Every shuffle here is one instruction on both x64 and arm64; an engine
+ * makes any other pattern from a mask that it rebuilds at each use, so those go through a swizzle. */
+#ifndef PQ_WASM_SIMD_H
+#define PQ_WASM_SIMD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <wasm_simd128.h>
+
+#include "../native/compiler.h"
+
+/* Keeps a loop rolled: an engine compiles every byte of the module before the first result. */
+#define ROLLED PQ_PRAGMA(clang loop unroll(disable))
+
+/* Hides a value from clang, which would write a constant out again at each use. V8 takes four instructions to make
+ * one, and does not move them out of a loop. */
+PQ_INLINE v128_t hold(v128_t x) {
+  __asm__("" : "+r"(x));
+  return x;
+}
+
+PQ_INLINE v128_t splat8(int x) { return hold(wasm_i8x16_splat((int8_t)x)); }
+PQ_INLINE v128_t splat16(int x) { return hold(wasm_i16x8_splat((int16_t)x)); }
+PQ_INLINE v128_t splat32(int32_t x) { return hold(wasm_i32x4_splat(x)); }
+
+/* The i-th vector of an array. */
+PQ_INLINE v128_t load(const void *array, size_t i) { return wasm_v128_load((const v128_t *)array + i); }
+PQ_INLINE void store(void *array, size_t i, v128_t x) { wasm_v128_store((v128_t *)array + i, x); }
+
+/* Eight signed 16-bit lanes, as the 2i-th and next vectors of an array of 32-bit words. */
+PQ_INLINE void store_widened(void *array, size_t i, v128_t x) {
+  store(array, 2 * i, wasm_i32x4_extend_low_i16x8(x));
+  store(array, 2 * i + 1, wasm_i32x4_extend_high_i16x8(x));
+}
+
+/* In 32-bit lanes, 0 1 2 3 and 4 5 6 7 become 0 4 1 5 and 2 6 3 7. */
+PQ_INLINE void zip(v128_t *a, v128_t *b) {
+  const v128_t low = wasm_i32x4_shuffle(*a, *b, 0, 4, 1, 5);
+  *b = wasm_i32x4_shuffle(*a, *b, 2, 6, 3, 7);
+  *a = low;
+}
+
+/* The reverse: they become 0 2 4 6 and 1 3 5 7. */
+PQ_INLINE void unzip(v128_t *a, v128_t *b) {
+  const v128_t even = wasm_i32x4_shuffle(*a, *b, 0, 2, 4, 6);
+  *b = wasm_i32x4_shuffle(*a, *b, 1, 3, 5, 7);
+  *a = even;
+}
+
+/* The 32 half-bytes of `bytes`, lowest first, each replaced by its entry in `table`. The look-up stays in a register,
+ * so the bytes may be secret. */
+PQ_INLINE void look_up_halves(v128_t out[2], v128_t table, v128_t bytes) {
+  const v128_t low = wasm_i8x16_swizzle(table, bytes & splat8(15));
+  const v128_t high = wasm_i8x16_swizzle(table, wasm_u16x8_shr(bytes, 4) & splat8(15));
+  out[0] = wasm_i8x16_shuffle(low, high, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+  out[1] = wasm_i8x16_shuffle(low, high, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+}
+
+#endif
