@@ -19,14 +19,6 @@ export function run(program, args, options) {
 }
 
 /**
- * @param {string[]} args
- * @param {string} [cwd]
- */
-export function npm(args, cwd = root) {
-  run('npm', args, { cwd, shell: process.platform === 'win32' });
-}
-
-/**
  * A hash of the names and contents of some files of the package.
  * @param {string[]} files
  */
@@ -37,13 +29,13 @@ export function digest(files) {
 }
 
 /**
- * Whether `output` exists and was made from the inputs that `key` stands for.
+ * Whether the file `output` is still as it was made from the inputs that `key` stands for.
  * @param {string} output
  * @param {string} key
  */
 export function isCurrent(output, key) {
   const stamp = stampOf(output);
-  return existsSync(join(root, output)) && existsSync(stamp) && readFileSync(stamp, 'utf8') === key;
+  return existsSync(join(root, output)) && existsSync(stamp) && readFileSync(stamp, 'utf8') === key + digest([output]);
 }
 
 /**
@@ -58,7 +50,7 @@ export async function refresh(output, key, make) {
   rmSync(stamp, { force: true });
   await make();
   mkdirSync(dirname(stamp), { recursive: true });
-  writeFileSync(stamp, key);
+  writeFileSync(stamp, key + digest([output]));
 }
 
 /** @param {string} output */

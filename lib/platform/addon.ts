@@ -3,8 +3,8 @@ import { packageRoot } from './files.ts';
 /** The addons that might fit this process: one compiled here, and then the prebuilds. */
 function candidates(root: string): string[] {
   const { platform, arch } = process;
-  // Asking the system for its C library costs more than a failed load.
-  const tags = platform === 'linux' ? ['.glibc', '.musl'] : [''];
+  // Asking which C library this is costs more than a failed load. glibc refuses musl's prebuild, so that goes first.
+  const tags = platform === 'linux' ? ['.musl', '.glibc'] : [''];
   const prebuilds = tags.map((tag) => `prebuilds/${platform}-${arch}/pqmagic${tag}.node`);
   return ['build/Release/pqmagic.node', ...prebuilds].map((path) => `${root}/${path}`);
 }

@@ -1,0 +1,91 @@
+import { backend, ml_dsa65, ml_kem768 } from 'pqmagic';
+import type { Result } from './race.ts';
+
+const find = <Found extends HTMLElement>(selector: string) => document.querySelector(selector) as Found;
+const hex = (bytes: Uint8Array) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+
+function element(tag: string, className: string, ...children: (Node | string)[]) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+function showFacts(selector: string, facts: Record<string, string>) {
+  for (const [term, value] of Object.entries(facts)) {
+    find(selector).append(element('dt', '', term), element('dd', '', value));
+  }
+}
+
+function showExchange() {
+  const { publicKey, secretKey } = ml_kem768.keygen();
+  const { cipherText, sharedSecret } = ml_kem768.encapsulate(publicKey);
+  showFacts('#exchange', {
+    Algorithm: `${ml_kem768.name}, on ${backend().name}`,
+    Ciphertext: `${cipherText.length} bytes: ${hex(cipherText)}`,
+    "Sender's secret": hex(sharedSecret),
+    "Receiver's secret": hex(ml_kem768.decapsulate(cipherText, secretKey)),
+  });
+}
+
+function showSignature() {
+  const encode = (text: string) => new TextEncoder().encode(text);
+  const { publicKey, secretKey } = ml_dsa65.keygen();
+  const signature = ml_dsa65.sign(encode('pay 10'), secretKey);
+  const verdict = (text: string) => (ml_dsa65.verify(signature, encode(text), publicKey) ? 'accepted' : 'rejected');
+  showFacts('#signature', {
+    Algorithm: `${ml_dsa65.name}, on ${backend().name}`,
+    'Signing “pay 10”': `${signature.length} bytes: ${hex(signature)}`,
+    'Verifying “pay 10”': verdict('pay 10'),
+    'Verifying “pay 99”': verdict('pay 99'),
+  });
+}
+
+function showResult(result: Result) {
+  const bars = (['pqmagic', 'noble'] as const).map((name) => {
+    const bar = element('div', `bar ${name}`, Math.round(result[name]).toLocaleString('en'));
+    bar.title = name;
+    bar.style.setProperty('--share', `${result[name] / Math.max(result.pqmagic, result.noble)}`);
+    return bar;
+  });
+  const ratio = element('strong', '', `${(result.pqmagic / result.noble).toFixed(1)}×`);
+  const chart = find('#chart');
+  if (result.operation === 'keygen') chart.append(element('div', '', element('h3', '', result.algorithm)));
+  chart.lastElementChild?.append(element('div', 'race', result.operation, element('div', '', ...bars), ratio));
+}
+
+function showError({ message }: { message?: string }) {
+  Object.assign(find('#error'), { textContent: message ?? 'The worker did not load.', hidden: false });
+  find('#status').textContent = 'Stopped.';
+}
+
+function startRace() {
+  const again = find<HTMLButtonElement>('#again');
+  const progress = find<HTMLProgressElement>('progress');
+  again.disabled = true;
+  progress.value = 0;
+  find('#status').textContent = 'Starting…';
+  find('#chart').replaceChildren();
+
+  const ratios: number[] = [];
+  const worker = new Worker(new URL('./race.ts', import.meta.url), { type: 'module' });
+  worker.onerror = showError;
+  worker.onmessage = ({ data: result }: MessageEvent<Result>) => {
+    showResult(result);
+    ratios.push(result.pqmagic / result.noble);
+    progress.value = ratios.length / result.total;
+    if (ratios.length < result.total) {
+      find('#status').textContent = `Measured ${ratios.length} of ${result.total}…`;
+      return;
+    }
+    const mean = ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length);
+    find('#status').textContent = `Done. As a geometric mean, pqmagic is ${mean.toFixed(1)}× as fast.`;
+    again.disabled = false;
+    worker.terminate();
+  };
+}
+
+addEventListener('error', showError);
+find('#again').addEventListener('click', startRace);
+showExchange();
+showSignature();
+startRace();
