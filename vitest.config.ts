@@ -10,6 +10,7 @@ const SUITES = [
   'interop',
   'browser',
   'install',
+  'prebuilds',
   'ct',
   'memory',
   'fuzz',
@@ -18,7 +19,13 @@ const SUITES = [
 ];
 
 const project = (name: string, timeout: number) => ({
-  test: { name, include: [`test/**/*.${name}.ts`], testTimeout: timeout, hookTimeout: timeout },
+  test: {
+    name,
+    include: [`test/**/*.${name}.ts`],
+    testTimeout: timeout,
+    hookTimeout: timeout,
+    globalSetup: name === 'install' ? ['test/install/setup.ts'] : [],
+  },
 });
 
 export default defineConfig({

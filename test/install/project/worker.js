@@ -1,0 +1,3 @@
+import { answer } from './answer.mjs';
+
+answer().then((result) => postMessage(result));

@@ -1,0 +1,140 @@
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { describe, expect, inject, test } from 'vitest';
+import { NATIVE, WASM } from './expected.ts';
+import { webpack } from './webpack.ts';
+import { answerOf, execute, tool } from './workspace.ts';
+
+const { scratch, project } = inject('install');
+
+/** Bun's and Deno's packages leave it to an install script to pick the binary that npm has fetched. */
+const binary = (scope: string, path: string) => tool(join(scope, readdirSync(tool(scope))[0], path));
+
+const evaluate = (code: string, ...flags: string[]) =>
+  answerOf(project, ['node', ...flags, '--input-type=module', '--eval', code]);
+
+describe('Node', () => {
+  test('runs natively in worker threads', async () => {
+    expect(await answerOf(project, ['node', 'threads.mjs'])).toMatchObject([NATIVE, NATIVE, NATIVE]);
+  });
+
+  test.each(['pqmagic', 'pqmagic/webcrypto'])('gives import and require one copy of %s', async (name) => {
+    const { imported, required, shared } = await evaluate(`
+      import { createRequire } from 'node:module';
+      import * as imported from '${name}';
+      const required = createRequire(process.cwd() + '/')('${name}');
+      const shared = Object.keys(imported).filter((key) => imported[key] === required[key]);
+      console.log(JSON.stringify({ imported: Object.keys(imported), required: Object.keys(required).sort(), shared }));`);
+    expect(imported.length).toBeGreaterThan(0);
+    expect(required).toEqual(imported);
+    expect(shared).toEqual(imported);
+  });
+
+  test.each([
+    ['', 'addon'],
+    ['browser', 'wasm'],
+  ])('loads and compiles nothing until the first call, under the conditions "%s"', async (condition, binary) => {
+    const spy = `
+      const seen = [];
+      const { dlopen } = process;
+      process.dlopen = (...args) => (seen.push('addon'), dlopen(...args));
+      WebAssembly.Module = new Proxy(WebAssembly.Module, { construct: (M, args) => (seen.push('wasm'), new M(...args)) });
+      const { ml_kem768 } = await import('pqmagic');
+      await import('pqmagic/webcrypto');
+      const atImport = [...seen];
+      ml_kem768.keygen();
+      console.log(JSON.stringify([atImport, [...new Set(seen)]]));`;
+    expect(await evaluate(spy, ...(condition ? ['-C', condition] : []))).toEqual([[], [binary]]);
+  });
+
+  test('falls back to WebAssembly under --no-addons', async () => {
+    expect(await answerOf(project, ['node', '--no-addons', 'import.mjs'])).toMatchObject(WASM);
+  });
+
+  test('says what to change when it has neither addons nor WebAssembly', async () => {
+    expect(await answerOf(project, ['node', '--no-addons', '--no-expose-wasm', 'import.mjs'])).toEqual({
+      code: 'ERR_PQ_BACKEND',
+      message: expect.stringContaining('no WebAssembly. Turn it on'),
+    });
+  });
+
+  test('says what to change when its WebAssembly has no SIMD', async () => {
+    expect(await answerOf(project, ['node', '--no-addons', '--no-enable-sse4-1', 'import.mjs'])).toEqual({
+      code: 'ERR_PQ_BACKEND',
+      message: expect.stringContaining('no WebAssembly SIMD. Use'),
+    });
+  });
+});
+
+describe('a back end bundled to one file', () => {
+  const BUNDLED = { ...WASM, reason: expect.stringContaining('mark it as external') };
+
+  /** Far from node_modules, but beside a prebuild that a path relative to the bundle would wrongly find. */
+  function emptyFolder() {
+    const parent = mkdtempSync(join(scratch, 'bundled-'));
+    cpSync(join(project, 'node_modules/pqmagic/prebuilds'), join(parent, 'prebuilds'), { recursive: true });
+    mkdirSync(join(parent, 'dist'));
+    return join(parent, 'dist');
+  }
+
+  test.each([
+    ['esm', 'main.mjs'],
+    ['cjs', 'main.cjs'],
+  ] as const)('by esbuild as %s runs WebAssembly, and says why', async (format, file) => {
+    const folder = emptyFolder();
+    const entry = { absWorkingDir: project, entryPoints: ['import.mjs'], outfile: join(folder, file) };
+    const { warnings } = await build({ ...entry, bundle: true, platform: 'node', format });
+    expect(warnings).toEqual([]);
+    expect(await answerOf(folder, ['node', file])).toMatchObject(BUNDLED);
+  });
+
+  test('by webpack runs WebAssembly, and says why', async () => {
+    const folder = emptyFolder();
+    await webpack({ context: project, entry: './import.mjs', target: 'node', output: { path: folder } });
+    expect(readdirSync(folder)).toEqual(['main.js']);
+    expect(await answerOf(folder, ['node', 'main.js'])).toMatchObject(BUNDLED);
+  });
+});
+
+test.each(['node', 'jsdom'])('Jest runs it natively in its %s environment', async (environment) => {
+  const ANSWER_FILE = join(scratch, `jest-${environment}.json`);
+  const flags = environment === 'node' ? [] : ['--env', tool('jest-environment-jsdom')];
+  await execute(project, ['node', tool('jest/bin/jest.js'), ...flags], { ANSWER_FILE });
+  expect(JSON.parse(readFileSync(ANSWER_FILE, 'utf8'))).toMatchObject(NATIVE);
+});
+
+test.each(['import.mjs', 'require.cjs'])('Bun runs %s natively', async (file) => {
+  expect(await answerOf(project, [binary('@oven', 'bin/bun'), file], { DO_NOT_TRACK: '1' })).toMatchObject(NATIVE);
+});
+
+describe('Deno', () => {
+  const deno = (...flags: string[]) =>
+    answerOf(project, [binary('@deno', 'deno'), 'run', '--no-prompt', ...flags, 'import.mjs'], {
+      DENO_NO_UPDATE_CHECK: '1',
+      DENO_DIR: join(scratch, 'deno'),
+    });
+
+  test('runs natively with --allow-ffi', async () => {
+    expect(await deno('--allow-read', '--allow-ffi')).toMatchObject(NATIVE);
+  });
+
+  test('runs WebAssembly without it', async () => {
+    expect(await deno('--allow-read')).toMatchObject(WASM);
+  });
+});
+
+test('workerd runs WebAssembly, when bundled as Wrangler bundles', async () => {
+  await build({
+    absWorkingDir: project,
+    entryPoints: ['cloudflare.mjs'],
+    outdir: 'out/workerd',
+    bundle: true,
+    format: 'esm',
+    conditions: ['workerd', 'worker', 'browser'],
+    loader: { '.wasm': 'copy' },
+    assetNames: '[name]',
+  });
+  const { stdout, stderr } = await execute(project, [binary('@cloudflare', 'bin/workerd'), 'test', 'workerd.capnp']);
+  expect(JSON.parse(/answer (\{.*\})/.exec(stdout + stderr)?.[1] ?? '{}')).toMatchObject(WASM);
+});
