@@ -1,0 +1,57 @@
+# The tools that CI needs beyond Node, GCC, Python and micromamba, and the variables that name them. For Debian 12.
+
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/pqmagic-ci
+shared=$(dirname "$PWD")/shared
+
+export PQMAGIC_VECTORS=${PQMAGIC_VECTORS:-$shared/vectors}
+export PQMAGIC_AVX512_RUNNER=${PQMAGIC_AVX512_RUNNER:-$shared/avx512-emulator/run}
+export PQMAGIC_NODE26=$tools/node26/bin/node
+export PQMAGIC_OPENSSL=$tools/node26/bin/openssl
+export PQMAGIC_EMSCRIPTEN=$tools/emscripten/bin
+export PQMAGIC_CHROMIUM=/usr/bin/chromium
+export PQMAGIC_CLANG=clang-19
+export PATH=$tools/bin:$PATH
+
+debian_packages=(
+  build-essential xz-utils chromium qemu-user valgrind wasi-libc
+  clang-19 lld-19 llvm-19 libclang-rt-19-dev
+  gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libc6-dev-arm64-cross
+  gcc-riscv64-linux-gnu libc6-dev-riscv64-cross
+)
+
+install_debian() {
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+    -o DPkg::Lock::Timeout=300 -o Dpkg::Options::=--force-unsafe-io "${debian_packages[@]}" >/dev/null
+}
+
+# conda_environment NAME PACKAGE... It is kept for the next run, while the packages stay the same.
+conda_environment() {
+  local prefix=$tools/$1
+  shift
+  [[ -f $prefix/packages && $(<"$prefix/packages") == "$*" ]] && return
+  rm -rf "$prefix"
+  micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
+  echo "$*" >"$prefix/packages"
+}
+
+install_conda() {
+  conda_environment node26 nodejs=26 openssl
+  # shellcheck disable=SC2046 # one word for each package
+  conda_environment emscripten $(npx tsx --eval "import('./wasm/emscripten.ts').then((m) => console.log(...m.TOOLCHAIN))")
+}
+
+# Only these two go on PATH: node-gyp keeps the machine's Python.
+install_python() {
+  python3 -m venv "$tools/python"
+  "$tools/python/bin/pip" install --quiet --disable-pip-version-check clang-format==23.1.5 clang-tidy==23.1.7
+  mkdir -p "$tools/bin"
+  ln -sf "$tools"/python/bin/clang-{format,tidy} "$tools/bin"
+}
+
+# The emulator compiles itself on first use, which takes minutes.
+start_emulator() {
+  grep -qw avx512_vbmi2 /proc/cpuinfo && return
+  mkdir -p .cache
+  echo 'int main(void) { return 0; }' | gcc -static -x c - -o .cache/empty-program
+  "$PQMAGIC_AVX512_RUNNER" .cache/empty-program
+}
