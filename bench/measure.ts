@@ -19,7 +19,7 @@ export interface Task {
 export interface Timing {
   /** For one operation. */
   microseconds: number;
-  /** Half the range of the same figure over the three parts of the run, as a fraction of it. */
+  /** Half the range of the same figure over the thirds of the run, as a fraction of that range's middle. */
   spread: number;
 }
 
@@ -85,12 +85,11 @@ function figure(task: Task, rounds: number[][]): number {
 }
 
 function summarise(task: Task, rounds: number[][]): Timing {
-  const whole = figure(task, rounds);
   const edge = (part: number): number => Math.floor((rounds.length * part) / PARTS);
   const parts = Array.from({ length: PARTS }, (_, part) => figure(task, rounds.slice(edge(part), edge(part + 1))));
   return {
-    microseconds: (1000 * whole) / (task.operations ?? 1),
-    spread: (Math.max(...parts) - Math.min(...parts)) / (2 * whole),
+    microseconds: (1000 * figure(task, rounds)) / (task.operations ?? 1),
+    spread: (Math.max(...parts) - least(parts)) / (Math.max(...parts) + least(parts)),
   };
 }
 

@@ -1,0 +1,132 @@
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { parseArgs } from 'node:util';
+import type { BackendName } from '../../lib/index.ts';
+import { ALGORITHMS, ALL_ALGORITHMS, type Algorithm, FIPS_ALGORITHMS, X_WING } from '../peers/javascript.ts';
+
+const DEFAULT_SECONDS = 20;
+const QUICK_SECONDS = 2;
+const HANDSHAKE = 'handshake';
+
+export const HELP = `Usage: pqmagic-bench [options]
+
+Measures pqmagic on this machine: raw calls, key objects, batches and a model of the TLS 1.3 handshake.
+
+  --algorithm NAMES  what to measure, separated by commas (default: everything):
+                     ${FIPS_ALGORITHMS.join(', ')},
+                     ${X_WING} or X-Wing, ML-KEM or ML-DSA for all three sets, ${HANDSHAKE}
+  --backend NAME     one back end, or "all" that run here (default: the one that pqmagic picks)
+  --time SECONDS     how long to measure in all (default: ${DEFAULT_SECONDS})
+  --compare          add node:crypto and WebCrypto where they have the algorithm, and whichever of
+                     @noble/post-quantum, @oqs/liboqs-js and pqclean are installed
+  --quick            only the raw calls of ML-KEM and ML-DSA, in a short table (default time: ${QUICK_SECONDS})
+  --json             print JSON instead of the table
+  --svg FILE         also write a chart
+  --help             print this
+`;
+
+export interface Options {
+  algorithms: Algorithm[];
+  handshake: boolean;
+  backends: BackendName[];
+  seconds: number;
+  compare: boolean;
+  quick: boolean;
+  json: boolean;
+  svg?: string;
+}
+
+interface BackendInfo {
+  name: BackendName;
+  available: BackendName[];
+}
+
+/** A mistake on the command line. */
+export class UsageError extends Error {}
+
+const FLAGS = {
+  algorithm: { type: 'string', multiple: true },
+  backend: { type: 'string' },
+  time: { type: 'string' },
+  compare: { type: 'boolean' },
+  quick: { type: 'boolean' },
+  json: { type: 'boolean' },
+  svg: { type: 'string' },
+  help: { type: 'boolean', short: 'h' },
+} as const;
+
+function readFlags(args: string[]) {
+  try {
+    return parseArgs({ args, options: FLAGS }).values;
+  } catch (error) {
+    // Node follows the fault with advice on positional arguments, and there are none here.
+    throw new UsageError((error as Error).message.split(/\.\s/)[0]);
+  }
+}
+
+/** So that ML-KEM-768, mlkem768 and the export's name ml_kem768 all serve. */
+const bare = (name: string): string => name.toLowerCase().replace(/[-_\s]/g, '');
+
+function subjectsNamed(name: string): string[] {
+  const wanted = bare(name);
+  if (wanted === HANDSHAKE) return [HANDSHAKE];
+  if (wanted === 'xwing') return [X_WING];
+  if (wanted === 'mlkem' || wanted === 'mldsa') return FIPS_ALGORITHMS.filter((one) => bare(one).startsWith(wanted));
+  const found = ALL_ALGORITHMS.filter((one) => bare(ALGORITHMS[one]) === wanted);
+  if (found.length > 0) return found;
+  throw new UsageError(`--algorithm takes ${ALL_ALGORITHMS.join(', ')} or ${HANDSHAKE}, not ${JSON.stringify(name)}`);
+}
+
+function backendsNamed(name: string | undefined, { name: chosen, available }: BackendInfo): BackendName[] {
+  if (name === 'all') return available;
+  const found = available.find((one) => one === (name ?? chosen));
+  if (found) return [found];
+  throw new UsageError(`--backend takes ${available.join(', ')} or all on this machine, not ${JSON.stringify(name)}`);
+}
+
+function positiveSeconds(text: string): number {
+  const seconds = Number(text);
+  if (seconds > 0 && Number.isFinite(seconds)) return seconds;
+  throw new UsageError(`--time takes a number of seconds above zero, not ${JSON.stringify(text)}`);
+}
+
+/** Asked before measuring, so that a slip does not cost the whole run. */
+function canWrite(path: string): boolean {
+  try {
+    const exists = existsSync(path);
+    const target = exists ? path : dirname(path);
+    accessSync(target, constants.W_OK);
+    return path !== '' && statSync(target).isDirectory() !== exists;
+  } catch {
+    return false;
+  }
+}
+
+/** `backend` is called only once the flags are known to need it, so that --help works on any machine. */
+export function parseOptions(args: string[], backend: () => BackendInfo): Options | 'help' {
+  const {
+    algorithm,
+    backend: backendName,
+    time,
+    svg,
+    help,
+    compare = false,
+    quick = false,
+    json = false,
+  } = readFlags(args);
+  if (help) return 'help';
+  const byDefault = quick ? FIPS_ALGORITHMS : [...ALL_ALGORITHMS, HANDSHAKE];
+  const subjects: string[] = algorithm?.flatMap((list) => list.split(',')).flatMap(subjectsNamed) ?? byDefault;
+  if (svg !== undefined && !canWrite(svg)) throw new UsageError(`--svg cannot write to ${JSON.stringify(svg)}`);
+  const defaultSeconds = quick ? QUICK_SECONDS : DEFAULT_SECONDS;
+  return {
+    algorithms: ALL_ALGORITHMS.filter((one) => subjects.includes(one)),
+    handshake: subjects.includes(HANDSHAKE),
+    seconds: time === undefined ? defaultSeconds : positiveSeconds(time),
+    backends: backendsNamed(backendName, backend()),
+    compare,
+    quick,
+    json,
+    svg,
+  };
+}
