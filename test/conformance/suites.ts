@@ -2,5 +2,6 @@
 import { ACVP } from './acvp.ts';
 import { CCTV } from './cctv.ts';
 import type { Suite } from './suite.ts';
+import { X_WING } from './xwing.ts';
 
-export const SUITES: [string, Suite][] = [...ACVP, ...CCTV];
+export const SUITES: [string, Suite][] = [...ACVP, ...CCTV, ...X_WING];

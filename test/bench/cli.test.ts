@@ -1,0 +1,151 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { HELP, parseOptions, UsageError } from '../../bench/cli/options.ts';
+import { progress } from '../../bench/cli/progress.ts';
+import { chart } from '../../bench/cli/svg.ts';
+import { fullTable } from '../../bench/cli/table.ts';
+import { backend } from '../../lib/index.ts';
+import { root } from '../../scripts/sources.js';
+
+const folder = mkdtempSync(join(tmpdir(), 'pqmagic-bench-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const run = (...args: string[]) =>
+  spawnSync(process.execPath, ['--import', 'tsx', 'bench/cli/main.ts', ...args], { cwd: root, encoding: 'utf8' });
+
+function briefly(...args: string[]) {
+  const { status, stdout, stderr } = run('--time', '0.01', ...args);
+  expect(status, stderr).toBe(0);
+  return stdout;
+}
+
+const distinct = (rows: object[], ...fields: string[]) => [
+  ...new Set(rows.map((row) => fields.map((field) => row[field]).join(' '))),
+];
+
+describe('the program', () => {
+  test('measures every algorithm in every form, and the handshakes, and draws a bar for each', () => {
+    const svg = join(folder, 'chart.svg');
+    const report = JSON.parse(briefly('--json', '--svg', svg));
+    expect(report).toMatchObject({ backends: [backend().name], node: process.versions.node, cpu: expect.any(String) });
+    expect(distinct(report.results, 'algorithm', 'operation')).toHaveLength(21);
+    expect(distinct(report.results, 'form')).toEqual(['raw', 'key object', 'raw batch', 'key batch']);
+    expect(distinct(report.handshakes, 'library', 'suite')).toEqual([
+      'pqmagic Level 1: ML-KEM-512 + ML-DSA-44',
+      'pqmagic Level 3: ML-KEM-768 + ML-DSA-65',
+      'pqmagic Level 5: ML-KEM-1024 + ML-DSA-87',
+      'node:crypto X25519 + ECDSA P-256',
+      'node:crypto X25519 + RSA-2048',
+    ]);
+    const figures = [...report.results, ...report.handshakes];
+    for (const { microseconds, perSecond } of figures) expect(microseconds * perSecond).toBeCloseTo(1e6);
+    expect(readFileSync(svg, 'utf8').match(/<rect class="(ours|peer)"/g)).toHaveLength(figures.length);
+  });
+
+  test('compares every back end with the installed peers', () => {
+    const { results, handshakes } = JSON.parse(
+      briefly('--json', '--compare', '--backend', 'all', '--algorithm', 'ML-KEM-512'),
+    );
+    const ours = backend().available.map((name) => `pqmagic ${name}`);
+    expect(distinct(results, 'library', 'backend')).toEqual(
+      expect.arrayContaining([...ours, '@noble/post-quantum ', '@oqs/liboqs-js ']),
+    );
+    expect(distinct(results, 'algorithm')).toEqual(['ML-KEM-512']);
+    expect(handshakes).toEqual([]);
+  });
+
+  test('prints the CPU, the back end and all 18 operations with --quick', () => {
+    const output = briefly('--quick', '--backend', 'wasm');
+    expect(output).toMatch(/^CPU: .+\nBack end: wasm/);
+    expect(output.match(/(keygen|encapsulate|decapsulate|sign|verify) +[\d,]+/g)).toHaveLength(18);
+  });
+
+  test('answers a bad flag with one line and exit code 2', () => {
+    expect(run('--fast')).toMatchObject({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringMatching(/^pqmagic-bench: .*--fast.*\n$/),
+    });
+  });
+
+  test('prints its help', () => {
+    expect(run('--help')).toMatchObject({ status: 0, stdout: HELP });
+  });
+});
+
+describe('the flags', () => {
+  const parse = (...args: string[]) => parseOptions(args, () => ({ name: 'avx2', available: ['avx2', 'wasm'] }));
+
+  test('default to 20 seconds of everything on the chosen back end', () => {
+    expect(parse()).toMatchObject({ seconds: 20, backends: ['avx2'], handshake: true, algorithms: { length: 7 } });
+  });
+
+  test('take algorithms by any usual spelling, by family, in lists and repeatedly', () => {
+    expect(parse('--algorithm', 'x-wing,ML-DSA', '--algorithm=ml_kem768')).toMatchObject({
+      algorithms: ['ML-KEM-768', 'ML-DSA-44', 'ML-DSA-65', 'ML-DSA-87', 'MLKEM768-X25519'],
+      handshake: false,
+    });
+  });
+
+  test.each([
+    [['--time'], '--time'],
+    [['--time', '-1'], '--time'],
+    [['--time', '0'], '"0"'],
+    [['--time', 'Infinity'], '"Infinity"'],
+    [['--algorithm', 'RSA\n'], '"RSA\\n"'],
+    [['--algorithm', ''], '""'],
+    [['--backend', 'neon'], 'avx2, wasm or all'],
+    [['--svg', join(folder, 'absent', 'chart.svg')], 'cannot write'],
+    [['--svg', folder], 'cannot write'],
+    [['--json=yes'], '--json'],
+    [['ML-KEM-768'], 'ML-KEM-768'],
+  ])('refuse %j in one line', (args, text) => {
+    expect(() => parse(...args)).toThrow(UsageError);
+    expect(() => parse(...args)).toThrow(text);
+    expect(() => parse(...args)).toThrow(/^.*$/);
+  });
+});
+
+describe('the output', () => {
+  const result = (library: string, microseconds: number, spread: number) => ({
+    ...{ algorithm: 'ML-KEM-768', operation: 'keygen', form: 'raw', library, microseconds, spread },
+    ...{ backend: library === 'pqmagic' ? 'avx2' : undefined, perSecond: 1e6 / microseconds },
+  });
+  const report = (spread: number) => ({
+    ...{ cpu: 'R&D <1>', platform: 'linux-x64', node: '20.0.0', backends: ['avx2'], batchSize: 64, handshakes: [] },
+    results: [result('pqmagic', 10, 0.012), result('node:crypto', 160, spread)],
+  });
+
+  test('aligns its table, with bars in proportion', () => {
+    expect(fullTable(report(0.1)).split('\n').slice(3, 6)).toEqual([
+      'ML-KEM-768                    a second    µs  spread',
+      '  keygen    raw, pqmagic       100,000  10.0   ±1.2%  ████████████████████',
+      '            raw, node:crypto     6,250   160  ±10.0%  █▎',
+    ]);
+  });
+
+  test('warns of unsteady figures only', () => {
+    expect(fullTable(report(0.5))).toContain('unsteady');
+    expect(fullTable(report(0.01))).not.toContain('unsteady');
+  });
+
+  test('escapes the text of its chart, and draws bars in proportion', () => {
+    const svg = chart(report(0));
+    expect(svg).toContain('R&#38;D &#60;1&#62;');
+    expect([...svg.matchAll(/class="(?:ours|peer)".* width="(\d+)"/g)].map((match) => match[1])).toEqual(['320', '20']);
+  });
+
+  test.each([
+    [true, /^\r.* 0%\r.*█{15}░{15} 50%\r.\[K$/],
+    [false, /^Measuring for about 20 s\n$/],
+  ])('shows progress that suits a stream whose isTTY is %s', (isTTY, expected) => {
+    let written = '';
+    const { show, end } = progress({ isTTY, write: (text) => (written += text) }, 20);
+    show(0.5);
+    end();
+    expect(written).toMatch(expected);
+  });
+});
