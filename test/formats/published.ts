@@ -1,0 +1,7 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { vectorsFolder } from '../conformance/register.ts';
+
+export const vectorNames = (folder) => readdirSync(join(vectorsFolder(), folder));
+export const vectorText = (name) => readFileSync(join(vectorsFolder(), name), 'utf8');
+export const vectorJson = (name) => JSON.parse(vectorText(name));
