@@ -1,0 +1,55 @@
+import type { DecapsulationKey, EncapsulationKey, SigningKey, VerifyingKey } from '../index.ts';
+import { fail } from './idl.ts';
+import type { CryptoKey, KeyUsage } from './types.ts';
+
+export type KeyObject = DecapsulationKey | EncapsulationKey | SigningKey | VerifyingKey;
+
+/** What a key really allows. Its `algorithm` and `usages` properties are copies that the caller can change. */
+export interface KeyState {
+  object: KeyObject;
+  extractable: boolean;
+  usages: KeyUsage[];
+}
+
+const states = new WeakMap<object, KeyState>();
+
+/** Undefined for anything but a key made here. */
+export const stateOf = (key: unknown): KeyState | undefined => states.get(key as object);
+
+export const isPrivate = (object: KeyObject): object is DecapsulationKey | SigningKey =>
+  object.kind === 'decapsulation' || object.kind === 'signing';
+
+export const USAGES_OF: Record<KeyObject['kind'], KeyUsage[]> = {
+  encapsulation: ['encapsulateKey', 'encapsulateBits'],
+  decapsulation: ['decapsulateKey', 'decapsulateBits'],
+  verifying: ['verify'],
+  signing: ['sign'],
+};
+
+export function checkUsages(name: string, usages: KeyUsage[], allowed: KeyUsage[]): void {
+  const unsuitable = usages.find((usage) => !allowed.includes(usage));
+  if (unsuitable) fail('SyntaxError', `This ${name} key allows ${allowed.join(', ')}, and not ${unsuitable}.`);
+}
+
+// Inheriting from the platform's class makes `instanceof CryptoKey` true.
+const prototype = Object.create(globalThis.CryptoKey?.prototype ?? Object.prototype, {
+  [Symbol.toStringTag]: { value: 'CryptoKey' },
+  [Symbol.for('nodejs.util.inspect.custom')]: { value: undefined },
+});
+
+export function createKey(object: KeyObject, extractable: boolean, usages: KeyUsage[]): CryptoKey {
+  if (isPrivate(object) && usages.length === 0) {
+    object.destroy();
+    fail('SyntaxError', 'A private key needs at least one usage.');
+  }
+  const fields = Object.create(prototype, {
+    type: { value: isPrivate(object) ? 'private' : 'public', enumerable: true },
+    extractable: { value: extractable, enumerable: true },
+    algorithm: { value: { name: object.algorithm }, enumerable: true },
+    usages: { value: [...usages], enumerable: true },
+  });
+  // A proxy cannot be cloned, so IndexedDB and postMessage throw, where they would store a husk and lose the key.
+  const key = new Proxy(fields, {});
+  states.set(key, { object, extractable, usages });
+  return key;
+}

@@ -1,0 +1,96 @@
+// These types take the platform's own where the DOM's or Node's are loaded, and compile without either.
+
+import type { DsaName, KemName } from '../parameters.ts';
+import type { Jwk } from '../types.ts';
+
+type Platform = typeof globalThis extends { crypto: { subtle: infer Subtle } } ? Subtle : unknown;
+
+/** `any` lets a key pass for the DOM's or Node's CryptoKey, whose lists of usages are narrower, and the reverse. */
+export interface CryptoKey {
+  readonly type: 'private' | 'public' | 'secret';
+  readonly extractable: boolean;
+  readonly algorithm: { name: string };
+  // biome-ignore lint/suspicious/noExplicitAny: see above
+  readonly usages: any[];
+}
+
+export interface CryptoKeyPair {
+  publicKey: CryptoKey;
+  privateKey: CryptoKey;
+}
+
+export type KeyUsage =
+  | 'encrypt'
+  | 'decrypt'
+  | 'sign'
+  | 'verify'
+  | 'deriveKey'
+  | 'deriveBits'
+  | 'wrapKey'
+  | 'unwrapKey'
+  | `${'en' | 'de'}capsulate${'Key' | 'Bits'}`;
+
+type Named<Name> = Name | { name: Name };
+type Modern = Named<KemName | DsaName>;
+type Signature = DsaName | { name: DsaName; context?: Data };
+type AnyAlgorithm = string | { name: string } | { name: string; [parameter: string]: unknown };
+type Data = ArrayBuffer | ArrayBufferView;
+type Usages = readonly KeyUsage[];
+type BinaryFormat = 'raw-public' | 'raw-seed' | 'spki' | 'pkcs8';
+
+/** What the "Modern Algorithms" add to SubtleCrypto. */
+export interface ModernSubtle {
+  generateKey(algorithm: Modern, extractable: boolean, usages: Usages): Promise<CryptoKeyPair>;
+  importKey(
+    format: BinaryFormat,
+    data: Data,
+    algorithm: Modern,
+    extractable: boolean,
+    usages: Usages,
+  ): Promise<CryptoKey>;
+  importKey(format: 'jwk', data: Jwk, algorithm: Modern, extractable: boolean, usages: Usages): Promise<CryptoKey>;
+  exportKey(format: BinaryFormat, key: CryptoKey): Promise<ArrayBuffer>;
+  exportKey(format: 'jwk', key: CryptoKey): Promise<Jwk>;
+  getPublicKey(key: CryptoKey, usages: Usages): Promise<CryptoKey>;
+  sign(algorithm: Signature, key: CryptoKey, data: Data): Promise<ArrayBuffer>;
+  /** Must be awaited: the promise itself is always truthy. */
+  verify(algorithm: Signature, key: CryptoKey, signature: Data, data: Data): Promise<boolean>;
+  encapsulateBits(
+    algorithm: Named<KemName>,
+    key: CryptoKey,
+  ): Promise<{ sharedKey: ArrayBuffer; ciphertext: ArrayBuffer }>;
+  decapsulateBits(algorithm: Named<KemName>, key: CryptoKey, ciphertext: Data): Promise<ArrayBuffer>;
+  encapsulateKey(
+    algorithm: Named<KemName>,
+    key: CryptoKey,
+    sharedKeyAlgorithm: AnyAlgorithm,
+    extractable: boolean,
+    usages: Usages,
+  ): Promise<{ sharedKey: CryptoKey; ciphertext: ArrayBuffer }>;
+  decapsulateKey(
+    algorithm: Named<KemName>,
+    key: CryptoKey,
+    ciphertext: Data,
+    sharedKeyAlgorithm: AnyAlgorithm,
+    extractable: boolean,
+    usages: Usages,
+  ): Promise<CryptoKey>;
+  wrapKey(
+    format: BinaryFormat | 'jwk',
+    key: CryptoKey,
+    wrappingKey: CryptoKey,
+    wrapAlgorithm: AnyAlgorithm,
+  ): Promise<ArrayBuffer>;
+  unwrapKey(
+    format: BinaryFormat | 'jwk',
+    wrappedKey: Data,
+    unwrappingKey: CryptoKey,
+    unwrapAlgorithm: AnyAlgorithm,
+    algorithm: Modern,
+    extractable: boolean,
+    usages: Usages,
+  ): Promise<CryptoKey>;
+  digest(algorithm: { name: 'cSHAKE256'; outputLength: number }, data: Data): Promise<ArrayBuffer>;
+}
+
+export type Subtle = ModernSubtle & Platform;
