@@ -28,6 +28,7 @@ PQ_INLINE void set_words(element *h, limb w0, limb w1, limb w2, limb w3) {
 }
 
 /* Adds a word to w[0..3], which must not overflow. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes it. */
 PQ_INLINE void add_word(limb *w, limb word) {
   __asm__("addq %4, %0; adcq $0, %1; adcq $0, %2; adcq $0, %3"
           : "+r"(w[0]), "+r"(w[1]), "+r"(w[2]), "+r"(w[3])
