@@ -30,7 +30,9 @@ function contextOf(algorithm: unknown): Uint8Array | undefined {
 }
 
 function digest(algorithm: unknown, data: unknown): ArrayBuffer | undefined {
-  const { outputLength, functionName, customization } = Object(algorithm);
+  const { outputLength, length, functionName, customization } = Object(algorithm);
+  // An earlier draft said `length`, and a platform that follows it must still get its calls.
+  if (outputLength === undefined && length !== undefined) return undefined;
   const bits = Math.trunc(+outputLength);
   if (!(bits >= 0 && bits < 2 ** 32)) throw new TypeError('outputLength must be a number of bits.');
   if ([functionName, customization].some((part) => part !== undefined && toBytes('customization', part).length > 0))

@@ -5,12 +5,11 @@ import type { Jwk } from '../types.ts';
 
 type Platform = typeof globalThis extends { crypto: { subtle: infer Subtle } } ? Subtle : unknown;
 
-/** `any` lets a key pass for the DOM's or Node's CryptoKey, whose lists of usages are narrower, and the reverse. */
 export interface CryptoKey {
   readonly type: 'private' | 'public' | 'secret';
   readonly extractable: boolean;
   readonly algorithm: { name: string };
-  // biome-ignore lint/suspicious/noExplicitAny: see above
+  // biome-ignore lint/suspicious/noExplicitAny: lets a key pass for the DOM's or Node's, which know fewer usages.
   readonly usages: any[];
 }
 
@@ -37,6 +36,7 @@ type AnyAlgorithm = string | { name: string } | { name: string; [parameter: stri
 type Data = ArrayBuffer | ArrayBufferView;
 type Usages = readonly KeyUsage[];
 type BinaryFormat = 'raw-public' | 'raw-seed' | 'spki' | 'pkcs8';
+type ClassicalJwk = { [Member in 'crv' | 'x' | 'y' | 'd' | 'n' | 'e' | 'p' | 'q' | 'dp' | 'dq' | 'qi' | 'k']?: string };
 
 /** What the "Modern Algorithms" add to SubtleCrypto. */
 export interface ModernSubtle {
@@ -50,7 +50,7 @@ export interface ModernSubtle {
   ): Promise<CryptoKey>;
   importKey(format: 'jwk', data: Jwk, algorithm: Modern, extractable: boolean, usages: Usages): Promise<CryptoKey>;
   exportKey(format: BinaryFormat, key: CryptoKey): Promise<ArrayBuffer>;
-  exportKey(format: 'jwk', key: CryptoKey): Promise<Jwk>;
+  exportKey(format: 'jwk', key: CryptoKey): Promise<Jwk & ClassicalJwk>;
   getPublicKey(key: CryptoKey, usages: Usages): Promise<CryptoKey>;
   sign(algorithm: Signature, key: CryptoKey, data: Data): Promise<ArrayBuffer>;
   /** Must be awaited: the promise itself is always truthy. */
