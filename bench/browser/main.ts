@@ -1,5 +1,6 @@
 import { backend, ml_dsa65, ml_kem768 } from 'pqmagic';
-import type { Result } from './race.ts';
+import { geometricMean } from '../measure.ts';
+import type { Race, Report } from './race.ts';
 
 const find = <Found extends HTMLElement>(selector: string) => document.querySelector(selector) as Found;
 const hex = (bytes: Uint8Array) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
@@ -40,17 +41,15 @@ function showSignature() {
   });
 }
 
-function showResult(result: Result) {
+function drawRace(race: Race) {
   const bars = (['pqmagic', 'noble'] as const).map((name) => {
-    const bar = element('div', `bar ${name}`, Math.round(result[name]).toLocaleString('en'));
+    const bar = element('div', `bar ${name}`, Math.round(race[name]).toLocaleString('en'));
     bar.title = name;
-    bar.style.setProperty('--share', `${result[name] / Math.max(result.pqmagic, result.noble)}`);
+    bar.style.setProperty('--share', `${race[name] / Math.max(race.pqmagic, race.noble)}`);
     return bar;
   });
-  const ratio = element('strong', '', `${(result.pqmagic / result.noble).toFixed(1)}×`);
-  const chart = find('#chart');
-  if (result.operation === 'keygen') chart.append(element('div', '', element('h3', '', result.algorithm)));
-  chart.lastElementChild?.append(element('div', 'race', result.operation, element('div', '', ...bars), ratio));
+  const ratio = element('strong', '', `${(race.pqmagic / race.noble).toFixed(1)}×`);
+  return element('div', 'race', race.operation, element('div', '', ...bars), ratio);
 }
 
 function showError({ message }: { message?: string }) {
@@ -69,15 +68,15 @@ function startRace() {
   const ratios: number[] = [];
   const worker = new Worker(new URL('./race.ts', import.meta.url), { type: 'module' });
   worker.onerror = showError;
-  worker.onmessage = ({ data: result }: MessageEvent<Result>) => {
-    showResult(result);
-    ratios.push(result.pqmagic / result.noble);
-    progress.value = ratios.length / result.total;
-    if (ratios.length < result.total) {
-      find('#status').textContent = `Measured ${ratios.length} of ${result.total}…`;
-      return;
-    }
-    const mean = ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length);
+  worker.onmessage = ({ data: report }: MessageEvent<Report>) => {
+    if ('error' in report) return showError({ message: report.error });
+    progress.value = report.progress;
+    find('#status').textContent = `Measuring ${report.algorithm}…`;
+    if (!report.races) return;
+    find('#chart').append(element('div', '', element('h3', '', report.algorithm), ...report.races.map(drawRace)));
+    ratios.push(...report.races.map((race) => race.pqmagic / race.noble));
+    if (report.progress < 1) return;
+    const mean = geometricMean(ratios);
     find('#status').textContent = `Done. As a geometric mean, pqmagic is ${mean.toFixed(1)}× as fast.`;
     again.disabled = false;
     worker.terminate();
