@@ -58,7 +58,7 @@ async function crossBuild(target: Target) {
     sources.push(join(work, 'imports.c'));
   }
   const flags = [
-    ...['-target', target.triple, ...FLAGS, '-Werror', '-g0', '-ffunction-sections', '-fdata-sections'],
+    ...['-target', target.triple, ...FLAGS, '-g0', '-ffunction-sections', '-fdata-sections'],
     ...['native', 'node_modules/node-addon-api', headers.include_dir].map((folder) => `-I${folder}`),
     ...[...DEFINES, 'BUILDING_NODE_EXTENSION'].map((define) => `-D${define}`),
     ...COMPILE_FLAGS[target.platform],

@@ -21,5 +21,7 @@ test('the benchmark page exchanges a key, signs, and finishes its 18 races', asy
   expect(sent).toMatch(/^[0-9a-f]{64}$/);
   expect(received).toBe(sent);
   expect((await page.locator('#signature dd').allTextContents()).slice(2)).toEqual(['accepted', 'rejected']);
-  expect(await page.locator('.race strong').allTextContents()).toEqual(Array(18).fill(expect.stringMatching(/^\d+\.\d×$/)));
+  expect(await page.locator('.race strong').allTextContents()).toEqual(
+    Array(18).fill(expect.stringMatching(/^\d+\.\d×$/)),
+  );
 });
