@@ -32,6 +32,9 @@ export interface Settings {
   clock?(): number;
 }
 
+/** Above this spread, the machine was too busy or the run too short for a figure to be quoted. */
+export const UNSTEADY_SPREAD = 0.1;
+
 const PARTS = 3;
 const WARM_UP_SHARE = 0.15;
 /** A sample lasts at least this long, and for this many ticks of the clock, which browsers make coarse. */

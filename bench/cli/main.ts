@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // pqmagic-bench. Results go to stdout, and progress and errors to stderr.
 import { writeFileSync } from 'node:fs';
 import { backend } from '../../lib/index.ts';

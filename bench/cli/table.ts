@@ -1,9 +1,8 @@
 import { columns } from '../columns.ts';
-import { mean } from '../measure.ts';
+import { mean, UNSTEADY_SPREAD } from '../measure.ts';
 import { count, duration, machine, type Row, type Section, sections, source } from './layout.ts';
 import type { Report } from './report.ts';
 
-const UNSTEADY_SPREAD = 0.1;
 const BAR_CELLS = 20;
 const EIGHTHS = ' ▏▎▍▌▋▊▉';
 

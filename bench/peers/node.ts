@@ -5,8 +5,8 @@ import { cpus } from 'node:os';
 import { backend, withBackend } from '../../lib/index.ts';
 import { columns } from '../columns.ts';
 import { classicalHandshakes, ECDSA_SUITE, postQuantumHandshakes } from '../handshake.ts';
-import { geometricMean, measure, type Timing } from '../measure.ts';
-import { batchTasks, type LabelledTask, type Labels, singleTasks, workload } from '../tasks.ts';
+import { geometricMean, measure, type Timing, UNSTEADY_SPREAD } from '../measure.ts';
+import { batchTasks, type LabelledTask, type Labels, singleTasks, type Workload, workload } from '../tasks.ts';
 import { type Algorithm, FIPS_ALGORITHMS, installedPeers, isDsa, pqmagic, X_WING } from './javascript.ts';
 
 const { PQMAGIC_NODE26, ...otherVariables } = process.env;
@@ -41,11 +41,19 @@ function verdict(value: number, target: number): string[] {
 function print(title: string, comparisons: Comparison[], meanTarget?: number): void {
   const rows = [['', 'pqmagic µs', 'against', 'µs', 'ratio', 'target']];
   for (const one of comparisons) {
-    rows.push([one.label, time(one.ours), one.theirs.contender, time(one.theirs), ...verdict(ratio(one), one.target)]);
+    const note = Math.max(one.ours.spread, one.theirs.spread) > UNSTEADY_SPREAD ? 'unsteady' : '';
+    rows.push([
+      one.label,
+      time(one.ours),
+      one.theirs.contender,
+      time(one.theirs),
+      ...verdict(ratio(one), one.target),
+      note,
+    ]);
   }
   if (meanTarget)
     rows.push(['geometric mean', '', '', '', ...verdict(geometricMean(comparisons.map(ratio)), meanTarget)]);
-  console.log(['', title, ...columns(rows, '<><>>><')].join('\n'));
+  console.log(['', title, ...columns(rows, '<><>>><<')].join('\n'));
 }
 
 /** Each of `ours` against the fastest of `theirs` at the same operation. */
@@ -69,7 +77,7 @@ if (needed.length > 0) throw new Error(`These peers did not load: ${needed.join(
 /** Times these contenders together, and gives a way to pick from the results. */
 async function race(
   algorithms: Algorithm[],
-  tasksFor: (work: ReturnType<typeof workload>) => (Promise<LabelledTask[]> | LabelledTask[])[],
+  tasksFor: (work: Workload) => (Promise<LabelledTask[]> | LabelledTask[])[],
 ): Promise<(wanted: (result: Result) => boolean) => Result[]> {
   const tasks: LabelledTask[] = [];
   for (const algorithm of algorithms) tasks.push(...(await Promise.all(tasksFor(workload(native, algorithm)))).flat());
