@@ -3,6 +3,7 @@
 #define _DARWIN_C_SOURCE /* for the types in sys/sysctl.h */
 #endif
 
+#include "../portable/kernels.h"
 #include "kernels.h"
 
 #if PQ_HAVE_NEON
@@ -14,14 +15,31 @@
 
 /* In keccak.S. The first two states may be the same one. */
 void pq_neon_keccak_x1(uint64_t *a);
-void pq_neon_keccak_x2_sha3(uint64_t *a, uint64_t *b);
+void pq_neon_keccak_x2(uint64_t *a, uint64_t *b), pq_neon_keccak_x2_sha3(uint64_t *a, uint64_t *b);
 typedef void four_states(uint64_t *a, uint64_t *b, uint64_t *c, uint64_t *d);
 four_states pq_neon_keccak_x4, pq_neon_keccak_x4_sha3;
 void pq_neon_clear_registers(void);
 
-/* On Arm's own cores a rotated operand is free, so two scalar permutations take less time than one pair in vectors,
- * and the vector pipes pay only as an addition to the integer pipes. */
-static inline void permute_hybrid(uint64_t *const *states, size_t count, four_states *four) {
+/* For cores that run in order, where vector work holds up the scalar work beside it and is the slower of the two. */
+static void permute_scalar(uint64_t *const *states, size_t count) {
+  (void)count;
+  pq_neon_keccak_x1(states[0]);
+}
+
+/* For cores with one pipe for rotated operands, where plain C beats the scalar code that depends on them. */
+static void permute_vector(uint64_t *const *states, size_t count) {
+  if (count == 1) pq_portable_keccak.permute(states, 1);
+  if (count == 2) pq_neon_keccak_x2(states[0], states[1]);
+}
+
+/* For cores with SHA3 on every vector pipe, such as Apple's, where it wins even for one state. */
+static void permute_vector_sha3(uint64_t *const *states, size_t count) {
+  pq_neon_keccak_x2_sha3(states[0], states[count - 1]);
+}
+
+/* For Arm's large cores since Cortex-A76. Rotated operands are free and SHA3 has one pipe at most, so a pair in vectors
+ * is no faster than two scalar permutations, and pays only beside them. */
+static inline void permute_up_to_four(uint64_t *const *states, size_t count, four_states *four) {
   if (count > 2) {
     four(states[0], states[count == 4 ? 3 : 0], states[1], states[2]);
     return;
@@ -30,42 +48,47 @@ static inline void permute_hybrid(uint64_t *const *states, size_t count, four_st
   pq_neon_keccak_x1(states[0]);
 }
 
-static void permute_plain(uint64_t *const *states, size_t count) { permute_hybrid(states, count, pq_neon_keccak_x4); }
-
-static void permute_sha3_hybrid(uint64_t *const *states, size_t count) {
-  permute_hybrid(states, count, pq_neon_keccak_x4_sha3);
+static void permute_hybrid(uint64_t *const *states, size_t count) {
+  permute_up_to_four(states, count, pq_neon_keccak_x4);
 }
 
-/* Apple's cores are the other way round: a rotated operand costs double, and SHA3 wins even for one state. */
-static void permute_sha3(uint64_t *const *states, size_t count) {
-  pq_neon_keccak_x2_sha3(states[0], states[count - 1]);
+static void permute_hybrid_sha3(uint64_t *const *states, size_t count) {
+  permute_up_to_four(states, count, pq_neon_keccak_x4_sha3);
 }
 
 #define VARIANT(name, lanes)                                           \
   static const keccak_kernels keccak_##name = {lanes, permute_##name}; \
   const pq_backend pq_neon_##name = {&keccak_##name, &pq_neon_mlkem, &pq_neon_mldsa, pq_neon_clear_registers}
 
-VARIANT(plain, 4);
-VARIANT(sha3_hybrid, 4);
-VARIANT(sha3, 2);
+VARIANT(scalar, 1);
+VARIANT(vector, 2);
+VARIANT(vector_sha3, 2);
+VARIANT(hybrid, 4);
+VARIANT(hybrid_sha3, 4);
 
-const pq_backend *pq_neon_backend(void) {
 #if defined(__APPLE__)
+const pq_backend *pq_neon_backend(void) {
   int has_sha3 = 0;
   size_t size = sizeof has_sha3;
-  if (sysctlbyname("hw.optional.armv8_2_sha3", &has_sha3, &size, NULL, 0) == 0 && has_sha3) return &pq_neon_sha3;
-#elif defined(__linux__)
-  enum { CAN_READ_MIDR = 1 << 11, HAS_SHA3 = 1 << 17, IMPLEMENTER_ARM = 0x41, IMPLEMENTER_MICROSOFT = 0x6d };
-  const unsigned long features = getauxval(AT_HWCAP);
-  if (features & HAS_SHA3) {
-    uint64_t midr = 0;
-    if (features & CAN_READ_MIDR) __asm__ volatile("mrs %0, midr_el1" : "=r"(midr));
-    /* Microsoft's Cobalt is a Neoverse N2. */
-    const uint8_t implementer = (uint8_t)(midr >> 24);
-    const bool arm_design = implementer == IMPLEMENTER_ARM || implementer == IMPLEMENTER_MICROSOFT;
-    return arm_design ? &pq_neon_sha3_hybrid : &pq_neon_sha3;
-  }
-#endif
-  return &pq_neon_plain;
+  const bool known = sysctlbyname("hw.optional.armv8_2_sha3", &has_sha3, &size, NULL, 0) == 0;
+  return known && has_sha3 ? &pq_neon_vector_sha3 : &pq_neon_vector;
 }
+#elif defined(__linux__)
+/* Only the feature bit decides whether SHA3 is used. The core's identity decides speed alone, so it is safe for a
+ * thread to move to another kind of core. */
+const pq_backend *pq_neon_backend(void) {
+  enum { CAN_READ_MIDR = 1 << 11, HAS_SHA3 = 1 << 17 };
+  enum { ARM = 0x41, MICROSOFT = 0x6d /* whose Cobalt is a Neoverse N2 */ };
+  enum { CORTEX_A53 = 0xd03, CORTEX_A35 = 0xd04, CORTEX_A55 = 0xd05, CORTEX_A57 = 0xd07, CORTEX_A72 = 0xd08 };
+  const unsigned long features = getauxval(AT_HWCAP);
+  uint64_t midr = 0;
+  if (features & CAN_READ_MIDR) __asm__ volatile("mrs %0, midr_el1" : "=r"(midr));
+  const uint64_t maker = midr >> 24 & 0xff, core = maker == ARM ? midr >> 4 & 0xfff : 0;
+  if (features & HAS_SHA3) return maker == ARM || maker == MICROSOFT ? &pq_neon_hybrid_sha3 : &pq_neon_vector_sha3;
+  if (core == CORTEX_A35 || core == CORTEX_A53 || core == CORTEX_A55) return &pq_neon_scalar;
+  return core == CORTEX_A57 || core == CORTEX_A72 ? &pq_neon_vector : &pq_neon_hybrid;
+}
+#else
+const pq_backend *pq_neon_backend(void) { return &pq_neon_hybrid; }
+#endif
 #endif

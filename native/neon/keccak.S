@@ -128,6 +128,21 @@
   str d25, [x1, #192]
 .endm
 
+.macro two_states kind
+  open_frame
+  saved_vectors stp
+  find_constants
+  vector_load
+1:
+  \kind\()_round
+  vector_iota x2
+  cmp x2, x3
+  b.ne 1b
+  vector_store
+  saved_vectors ldp
+  close_frame
+.endm
+
 .macro four_states kind
   open_frame
   saved_scalars stp
@@ -183,19 +198,12 @@ PQ_FUNCTION(pq_neon_keccak_x1)
   close_frame
 PQ_END(pq_neon_keccak_x1)
 
+PQ_FUNCTION(pq_neon_keccak_x2)
+  two_states neon
+PQ_END(pq_neon_keccak_x2)
+
 PQ_FUNCTION(pq_neon_keccak_x2_sha3)
-  open_frame
-  saved_vectors stp
-  find_constants
-  vector_load
-1:
-  sha3_round
-  vector_iota x2
-  cmp x2, x3
-  b.ne 1b
-  vector_store
-  saved_vectors ldp
-  close_frame
+  two_states sha3
 PQ_END(pq_neon_keccak_x2_sha3)
 
 PQ_FUNCTION(pq_neon_keccak_x4)
@@ -203,7 +211,7 @@ PQ_FUNCTION(pq_neon_keccak_x4)
 PQ_END(pq_neon_keccak_x4)
 
 PQ_FUNCTION(pq_neon_keccak_x4_sha3)
-  four_states sha3
+  four_states mixed
 PQ_END(pq_neon_keccak_x4_sha3)
 
 /* Every register that a call may change. Writing the low half of v8-v15, which the caller owns, zeroes the rest. */

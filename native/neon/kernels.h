@@ -7,7 +7,7 @@
 extern const mlkem_kernels pq_neon_mlkem;
 extern const mldsa_kernels pq_neon_mldsa;
 
-/* For a CPU without the SHA3 extension, one that runs it on a single pipe, and one that runs it on all of them. */
-extern const pq_backend pq_neon_plain, pq_neon_sha3_hybrid, pq_neon_sha3;
+/* By the registers that Keccak uses: general ones, vectors, or both at once, and whether with the SHA3 extension. */
+extern const pq_backend pq_neon_scalar, pq_neon_vector, pq_neon_hybrid, pq_neon_vector_sha3, pq_neon_hybrid_sha3;
 
 #endif

@@ -11,13 +11,6 @@
 /* Stops the compiler from merging the steps on either side of a vector, where it would make them longer. */
 #define KEEP(v) __asm__("" : "+w"(v))
 
-extern const uint8_t pq_neon_compaction[256 * 16];
-
-/* Brings the lanes that `mask` names to the front. The mask is public. */
-PQ_INLINE int16x8_t compact_vartime(int16x8_t v, size_t mask) {
-  return (int16x8_t)vqtbl1q_u8((uint8x16_t)v, vld1q_u8(pq_neon_compaction + 16 * mask));
-}
-
 /* The low halves of the lanes of two vectors. */
 PQ_INLINE uint16x8_t narrow32(int32x4_t a, int32x4_t b) { return vuzp1q_u16((uint16x8_t)a, (uint16x8_t)b); }
 PQ_INLINE uint8x16_t narrow16(uint16x8_t a, uint16x8_t b) { return vuzp1q_u8((uint8x16_t)a, (uint8x16_t)b); }
@@ -60,26 +53,32 @@ PQ_INLINE uint32x4_t unpack_four(const uint8_t *bytes, unsigned size, unsigned g
   return vshlq_u32((uint32x4_t)vqtbl1q_u8(window, (uint8x16_t)index), -(int32x4_t)(position & 7)) & ((1U << bits) - 1);
 }
 
+/* Bits from `a` where the mask is set and from `b` elsewhere. A mask that the compiler knew would cost three steps. */
+PQ_INLINE uint8x16_t blend(uint8x16_t mask, uint8x16_t a, uint8x16_t b) {
+  KEEP(mask);
+  return vbslq_u8(mask, a, b);
+}
+
 /* Packs the low `bits` of four lanes into the first bytes. The rest is arbitrary. `bits` is even. */
 PQ_INLINE uint8x16_t pack_four(uint32x4_t values, unsigned bits) {
   const uint8x16_t byte = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  const uint64x2_t pairs =
-      vbslq_u64(vdupq_n_u64((1U << bits) - 1), (uint64x2_t)values, (uint64x2_t)values >> (32 - bits));
+  const uint8x16_t moved = (uint8x16_t)((uint64x2_t)values >> (32 - bits));
+  const uint8x16_t pairs = blend((uint8x16_t)vdupq_n_u64((1U << bits) - 1), (uint8x16_t)values, moved);
   const uint8_t whole = (uint8_t)(bits / 4);
   const uint8x16_t second = byte + (uint8_t)(8 - whole);
   if (bits % 4 == 0) {
     const uint8x16_t in_first = (uint8x16_t)(byte < whole);
-    return vqtbl1q_u8((uint8x16_t)pairs, (byte & in_first) | (second & ~in_first));
+    return vqtbl1q_u8(pairs, (byte & in_first) | (second & ~in_first));
   }
   /* The two pairs meet in the middle of a byte. */
   const uint8x16_t first_bits = (uint8x16_t)(uint64x2_t){(1ULL << 2 * bits) - 1, 0};
-  return vbslq_u8(first_bits, (uint8x16_t)pairs, vqtbl1q_u8((uint8x16_t)(pairs << 4), second));
+  return blend(first_bits, pairs, vqtbl1q_u8((uint8x16_t)((uint64x2_t)pairs << 4), second));
 }
 
 /* The same for eight lanes and any `bits` below 16. */
 PQ_INLINE uint8x16_t pack_eight(uint16x8_t values, unsigned bits) {
-  const uint32x4_t pairs = (uint32x4_t)values;
-  return pack_four(vbslq_u32(vdupq_n_u32((1U << bits) - 1), pairs, pairs >> (16 - bits)), 2 * bits);
+  const uint8x16_t moved = (uint8x16_t)((uint32x4_t)values >> (16 - bits));
+  return pack_four((uint32x4_t)blend((uint8x16_t)vdupq_n_u32((1U << bits) - 1), (uint8x16_t)values, moved), 2 * bits);
 }
 
 /* Stores `groups` packed groups of `size` bytes each. A store runs over into the next groups wherever there are any. */

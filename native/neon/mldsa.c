@@ -4,9 +4,9 @@
 #if PQ_HAVE_NEON
 #include "../constants.h"
 #include "../ct.h"
-#include "../portable/kernels.h"
 #include "lanes.h"
 #include "mldsa_tables.inc"
+#include "rejection.h"
 
 enum { Q = MLDSA_Q };
 typedef int32_t coefficient;
@@ -81,15 +81,25 @@ static void dot(mldsa_ntt *restrict out, const mldsa_ntt *a, const mldsa_ntt *b,
   }
 }
 
-/* Stores the four candidates in 12 bytes as they are, and keeps the largest in each lane. */
-PQ_INLINE void take_four(int32_t *to, const uint8_t *bytes, vector *largest) {
+/* The four candidates in 12 bytes. */
+PQ_INLINE vector candidates_at(const uint8_t *bytes) {
   const uint8x16_t spread = {0, 1, 2, 255, 3, 4, 5, 255, 6, 7, 8, 255, 9, 10, 11, 255};
-  const vector candidates = (vector)vqtbl1q_u8(vld1q_u8(bytes), spread) & 0x7fffff;
+  return (vector)vqtbl1q_u8(vld1q_u8(bytes), spread) & 0x7fffff;
+}
+
+/* Stores them as they are, and keeps the largest in each lane. */
+PQ_INLINE void take_four(int32_t *to, const uint8_t *bytes, vector *largest) {
+  const vector candidates = candidates_at(bytes);
   *largest = vmaxq_s32(*largest, candidates);
   vst1q_s32(to, candidates);
 }
 
-/* Nineteen blocks in twenty have no candidate to reject. The others are done again, one candidate at a time. */
+static inline uint8_t *take_uniform_vartime(uint8_t *to, const void *block, size_t group) {
+  const vector candidates = candidates_at((const uint8_t *)block + 12 * group);
+  return store_accepted_vartime(to, (uint16x8_t)candidates, (uint16x8_t)vcltq_s32(candidates, vdupq_n_s32(Q)));
+}
+
+/* Nineteen blocks in twenty have no candidate to reject. The others are done again with care. */
 static size_t sample_uniform_vartime(void *restrict polynomial, size_t filled, const uint8_t *restrict block) {
   enum { CANDIDATES = SHAKE128_RATE / 3 };
   int32_t *to = ((mldsa_ntt *)polynomial)->c + filled;
@@ -104,40 +114,44 @@ static size_t sample_uniform_vartime(void *restrict polynomial, size_t filled, c
     take_four(to + room - 4, block + 3 * (room - 4), &largest);
     if (vmaxvq_s32(largest) < Q) return PQ_N;
   }
-  return pq_portable_mldsa.sample_uniform_vartime(polynomial, filled, block);
+  return fill_vartime(polynomial, filled, sizeof(int32_t), take_uniform_vartime, block, CANDIDATES / 4);
+}
+
+/* A block's half-bytes in groups of eight, with room for the last vectors to run over. */
+enum { SHORT_GROUPS = SHAKE256_RATE / 4, ROUNDED_GROUPS = 40 };
+
+typedef struct {
+  uint8_t masks[ROUNDED_GROUPS], sizes[ROUNDED_GROUPS]; /* which are accepted, and the bytes that those will take */
+  int8_t values[8 * ROUNDED_GROUPS];
+} short_candidates;
+
+static inline uint8_t *take_short(uint8_t *to, const void *source, size_t group) {
+  const short_candidates *from = source;
+  const uint16x8_t values = (uint16x8_t)vmovl_s8(vld1_s8(from->values + 8 * group));
+  const int16x8_t kept = (int16x8_t)compact_vartime(values, from->masks[group]);
+  vst1q_u8(to, (uint8x16_t)vmovl_s16(vget_low_s16(kept)));
+  vst1q_u8(to + 16, (uint8x16_t)vmovl_high_s16(kept));
+  return to + from->sizes[group];
 }
 
 /* Algorithm 15 on each half-byte: those below `limit` pick their value from a table in a register. */
-static size_t sample_short(mldsa_poly *out, size_t filled, const uint8_t *block, int8x16_t table, uint8_t limit) {
-  enum { GROUPS = SHAKE256_RATE / 4, ROUNDED = 40 };
-  int8_t values[8 * ROUNDED];
-  uint8_t masks[ROUNDED], counts[ROUNDED];
-  for (size_t group = 0; group < ROUNDED; group += 8) {
+static size_t sample_short(void *polynomial, size_t filled, const uint8_t *block, int8x16_t table, uint8_t limit) {
+  short_candidates all;
+  for (size_t group = 0; group < ROUNDED_GROUPS; group += 8) {
     uint8x16_t accepted[4];
     PQ_UNROLL
     for (size_t i = 0; i < 4; i++) {
       const uint8x16_t x = vld1q_u8(block + 4 * group + 16 * (i / 2));
       const uint8x16_t halves = i % 2 ? vzip2q_u8(x & 15, x >> 4) : vzip1q_u8(x & 15, x >> 4);
       accepted[i] = vcltq_u8(halves, vdupq_n_u8(limit));
-      vst1q_s8(values + 8 * group + 16 * i, vqtbl1q_s8(table, halves));
+      vst1q_s8(all.values + 8 * group + 16 * i, vqtbl1q_s8(table, halves));
     }
-    vst1_u8(masks + group, gather_bits(accepted));
+    vst1_u8(all.masks + group, gather_bits(accepted));
   }
   /* Public: which half-bytes are rejected says nothing about those that are kept. */
-  pq_declassify(masks, GROUPS);
-  for (size_t group = 0; group < ROUNDED; group += 8) vst1_u8(counts + group, vcnt_u8(vld1_u8(masks + group)));
-
-  size_t group = 0;
-  for (; group < GROUPS && filled + 8 <= PQ_N; filled += counts[group++]) {
-    const int16x8_t kept = compact_vartime(vmovl_s8(vld1_s8(values + 8 * group)), masks[group]);
-    vst1q_s32(out->c + filled, vmovl_s16(vget_low_s16(kept)));
-    vst1q_s32(out->c + filled + 4, vmovl_high_s16(kept));
-  }
-  for (size_t i = 8 * group; i < (size_t)8 * GROUPS && filled < PQ_N; i++) {
-    out->c[filled] = (int32_t)values[i];
-    filled += masks[i / 8] >> i % 8 & 1;
-  }
-  return filled;
+  pq_declassify(all.masks, SHORT_GROUPS);
+  for (size_t i = 0; i < ROUNDED_GROUPS; i += 8) vst1_u8(all.sizes + i, vcnt_u8(vld1_u8(all.masks + i)) << 2);
+  return fill_vartime(polynomial, filled, sizeof(int32_t), take_short, &all, SHORT_GROUPS);
 }
 
 static size_t sample_eta2(void *polynomial, size_t filled, const uint8_t *block) {

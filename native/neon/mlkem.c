@@ -5,6 +5,7 @@
 #include "../constants.h"
 #include "lanes.h"
 #include "mlkem_tables.inc"
+#include "rejection.h"
 
 enum { Q = MLKEM_Q };
 typedef int16_t coefficient;
@@ -104,34 +105,19 @@ static void subtract(mlkem_poly *restrict r, const mlkem_poly *restrict a) {
   for (size_t i = 0; i < PQ_N; i += 8) vst1q_s16(r->c + i, vld1q_s16(r->c + i) - vld1q_s16(a->c + i));
 }
 
-/* Stores eight lanes, with the candidates from 12 bytes that are below q in front, and returns the end of those. */
-PQ_INLINE int16_t *take_eight_vartime(int16_t *to, const uint8_t *bytes) {
-  /* One sum gives both the mask and the count. */
-  const uint16x8_t weights = {0x101, 0x102, 0x104, 0x108, 0x110, 0x120, 0x140, 0x180};
-  const uint16x8_t candidates = unpack_eight(bytes, 16, 0, 12, 0);
-  const size_t sum = vaddvq_u16(vcltq_u16(candidates, vdupq_n_u16(Q)) & weights);
-  vst1q_s16(to, compact_vartime((vector)candidates, sum & 0xff));
-  return to + (sum >> 8);
+static inline uint8_t *take_uniform_vartime(uint8_t *to, const void *block, size_t group) {
+  const uint16x8_t candidates = unpack_eight((const uint8_t *)block + 12 * group, 16, 0, 12, 0);
+  return store_accepted_vartime(to, candidates, vcltq_u16(candidates, vdupq_n_u16(Q)));
 }
 
-static size_t sample_uniform_vartime(void *polynomial, size_t filled, const uint8_t *block) {
-  enum { CANDIDATES = SHAKE128_RATE / 12 * 8 };
-  int16_t *const c = ((mlkem_ntt *)polynomial)->c, *const last = c + PQ_N - 8, *to = c + filled;
-  if (filled + CANDIDATES <= PQ_N) {
-    PQ_UNROLL
-    for (size_t at = 0; at < SHAKE128_RATE; at += 12) to = take_eight_vartime(to, block + at);
-    return (size_t)(to - c);
-  }
-  const uint8_t *const end = block + SHAKE128_RATE;
-  for (; block < end && to <= last; block += 12) to = take_eight_vartime(to, block);
-  if (to <= last) return (size_t)(to - c);
-
-  /* The last eight coefficients are finished in a copy that has room to run over. */
-  int16_t tail[16];
-  memcpy(tail, last, 8 * sizeof *tail);
-  for (to = tail + (to - last); block < end && to < tail + 8; block += 12) to = take_eight_vartime(to, block);
-  memcpy(last, tail, 8 * sizeof *tail);
-  return to < tail + 8 ? PQ_N - 8 + (size_t)(to - tail) : PQ_N;
+static size_t sample_uniform_vartime(void *restrict polynomial, size_t filled, const uint8_t *restrict block) {
+  enum { GROUPS = SHAKE128_RATE / 12 };
+  if (filled > PQ_N - 8 * GROUPS)
+    return fill_vartime(polynomial, filled, sizeof(int16_t), take_uniform_vartime, block, GROUPS);
+  uint8_t *const start = polynomial, *to = start + filled * sizeof(int16_t);
+  PQ_UNROLL
+  for (size_t group = 0; group < GROUPS; group++) to = take_uniform_vartime(to, block, group);
+  return (size_t)(to - start) / sizeof(int16_t);
 }
 
 /* Each half-byte picks its value from a table in a register. */

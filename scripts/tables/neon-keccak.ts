@@ -13,7 +13,8 @@ const along = (word: number, step: number): number => word - (word % 5) + ((word
 const source = (word: number): number => ((word + 3 * Math.floor(word / 5)) % 5) + 5 * (word % 5);
 
 /** Every place but 0, each followed by its source, so that filling one frees the register of the next. */
-const CYCLE = range(23).reduce((cycle, i) => [...cycle, source(cycle[i])], [1]);
+const CYCLE = [1];
+while (CYCLE.length < 24) CYCLE.push(source(CYCLE[CYCLE.length - 1]));
 
 /** Algorithm 2, which walks the same cycle the other way. */
 function rho(word: number): number {
@@ -24,13 +25,17 @@ function rho(word: number): number {
 /** In this order, each of theta's five sums after the second may overwrite the parity that the one before it rotated. */
 const SUM_ORDER = [1, 4, 2, 0, 3];
 
-/** Chi on one row in place, with four spare registers: `mask` is ~b[x + 1] & b[x + 2], and `apply` adds it to b[x]. */
-function chi(row: number, mask: (word: number, spare: number) => void, apply: (word: number, spare: number) => void) {
+type ChiStep = (word: number, spare: number) => void;
+
+/** Chi in place, with four spare registers: `mask` takes ~b[x + 1] & b[x + 2], and `apply` adds that to b[x]. */
+function chi(mask: ChiStep, apply: ChiStep): void {
   const spare = [2, 3, 2, 0, 1];
-  for (const x of [3, 4, 0, 1]) mask(5 * row + x, spare[x]);
-  apply(5 * row, spare[0]);
-  mask(5 * row + 2, spare[2]);
-  for (const x of [1, 3, 4, 2]) apply(5 * row + x, spare[x]);
+  for (const row of [0, 5, 10, 15, 20]) {
+    for (const x of [3, 4, 0, 1]) mask(row + x, spare[x]);
+    apply(row, spare[0]);
+    mask(row + 2, spare[2]);
+    for (const x of [1, 3, 4, 2]) apply(row + x, spare[x]);
+  }
 }
 
 // ---- One state in the general registers. x0 to x4 are spare, and x18 belongs to the platform.
@@ -73,15 +78,12 @@ function scalarRound(turns: number[]): { code: string[]; turns: number[] } {
 
   const spares = ['x0', 'x3', 'x4', 'x1'];
   const masks: Lazy[] = [];
-  for (const row of COLUMNS) {
-    chi(
-      row,
-      (word, spare) => {
-        masks[spare] = emit('bic', spares[spare], b[along(word, 2)], b[along(word, 1)]);
-      },
-      (word, spare) => emit('eor', X[word], b[word], masks[spare]),
-    );
-  }
+  chi(
+    (word, spare) => {
+      masks[spare] = emit('bic', spares[spare], b[along(word, 2)], b[along(word, 1)]);
+    },
+    (word, spare) => emit('eor', X[word], b[word], masks[spare]),
+  );
   return { code, turns: b.map(({ turn }) => turn) };
 }
 
@@ -126,10 +128,22 @@ function interleave(...lists: string[][]): string[] {
     .map(({ line }) => line);
 }
 
-function neonRound(): string[] {
-  const code = WORDS.slice(5).map((word) =>
-    bitwise('eor', PARITY[word % 5], word < 10 ? word - 5 : PARITY[word % 5], word),
+const NEON_PARITIES = WORDS.slice(5).map((word) =>
+  bitwise('eor', PARITY[word % 5], word < 10 ? word - 5 : PARITY[word % 5], word),
+);
+
+/** Brings every word home from its `place`, through v25 to v28. */
+function neonChi(place: (word: number) => number): string[] {
+  const code: string[] = [];
+  chi(
+    (word, spare) => code.push(bitwise('bic', 25 + spare, place(along(word, 2)), place(along(word, 1)))),
+    (word, spare) => code.push(bitwise('eor', word, place(word), 25 + spare)),
   );
+  return code;
+}
+
+function neonRound(): string[] {
+  const code = [...NEON_PARITIES];
   const sum = (x: number): string[] => [
     ...rotation(SUM[x], PARITY[along(x, 1)], 1),
     bitwise('eor', SUM[x], SUM[x], PARITY[along(x, 4)]),
@@ -148,32 +162,38 @@ function neonRound(): string[] {
     CYCLE.slice(8 * i, 8 * i + 8).flatMap((word) => rotation(place(word), source(word), rho(source(word))));
   code.push(...interleave(...range(3).map(part)));
 
-  for (const row of COLUMNS) {
-    chi(
-      row,
-      (word, spare) => code.push(bitwise('bic', 25 + spare, place(along(word, 2)), place(along(word, 1)))),
-      (word, spare) => code.push(bitwise('eor', word, place(word), 25 + spare)),
-    );
-  }
-  return code;
+  return [...code, ...neonChi(place)];
+}
+
+/** Theta's sums, with the SHA3 extension. */
+const SHA3_SUMS = SUM_ORDER.map((x) => wordwise('rax1', [SUM[x], PARITY[along(x, 4)], PARITY[along(x, 1)]]));
+
+/** The rest of theta, rho and pi for one word, with the SHA3 extension. */
+function sha3Fetch(word: number, to: number): string {
+  const from = source(word);
+  const registers = [to, from, SUM[from % 5]];
+  return from === 0 ? bitwise('eor', ...registers) : wordwise('xar', registers, 64 - rho(from));
+}
+
+/** For cores with one pipe for SHA3: it takes the steps that rotate, and the other pipes take the rest. */
+function mixedRound(): string[] {
+  const place = (word: number): number => (word === CYCLE[0] ? 29 : word);
+  const fetches = [0, ...CYCLE].map((word) => sha3Fetch(word, place(word)));
+  return [...NEON_PARITIES, ...SHA3_SUMS, ...fetches, ...neonChi(place)];
 }
 
 function sha3Round(): string[] {
   const code = [
     ...COLUMNS.map((x) => bitwise('eor3', PARITY[x], x, x + 5, x + 10)),
     ...COLUMNS.map((x) => bitwise('eor3', PARITY[x], PARITY[x], x + 15, x + 20)),
-    ...SUM_ORDER.map((x) => wordwise('rax1', [SUM[x], PARITY[along(x, 4)], PARITY[along(x, 1)]])),
+    ...SHA3_SUMS,
   ];
   // Chi needs a row's first two homes free, so those words wait in the next row's, and the last row's in spares.
   const place = (word: number): number => (word % 5 > 1 ? word : word < 20 ? word + 5 : UNUSED_BY_SUMS[word - 20]);
   for (let left = WORDS; left.length > 0; ) {
     const ready = left.filter((word) => !left.some((other) => other !== word && source(other) === place(word)));
     if (ready.length === 0) throw new Error('Pi has a cycle that no free register breaks.');
-    for (const word of ready) {
-      const from = source(word);
-      const registers = [place(word), from, SUM[from % 5]];
-      code.push(from === 0 ? bitwise('eor', ...registers) : wordwise('xar', registers, 64 - rho(from)));
-    }
+    code.push(...ready.map((word) => sha3Fetch(word, place(word))));
     left = left.filter((word) => !ready.includes(word));
   }
   return [
@@ -193,8 +213,9 @@ export function files(): Record<string, string> {
       macro('scalar_load', scalarTransfer('ld')) +
       macro('scalar_store', scalarTransfer('st')) +
       macro('scalar_round', scalar) +
+      macro('neon_round', neonRound()) +
       macro('sha3_round', sha3Round()) +
       hybrid('neon', neonRound()) +
-      hybrid('sha3', sha3Round()),
+      hybrid('mixed', mixedRound()),
   };
 }
