@@ -17,11 +17,13 @@ export function throwIfAborted(signal: Signal | undefined): void {
   if (signal?.aborted) throw signal.reason;
 }
 
+/** Bytes, a Map or a bare signal have no members to list, and would pass for no options at all. */
+const isMisplaced = (options: object) => Symbol.iterator in options || 'byteLength' in options || 'aborted' in options;
+
 /** Throws the signal's reason if it is already aborted. */
 export function readOptions(call: string, options: unknown, allowed: readonly OptionName[]): Options {
   if (options === undefined) return NONE;
-  // Anything iterable, such as bytes or a Map, would otherwise pass for no options at all when it is empty.
-  if (typeof options !== 'object' || options === null || Symbol.iterator in options || 'aborted' in options) {
+  if (typeof options !== 'object' || options === null || isMisplaced(options)) {
     throw illTyped(call, 'options', `an object such as { ${allowed.join(', ')} }`, options);
   }
   for (const name in options) {

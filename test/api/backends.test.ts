@@ -1,0 +1,95 @@
+import { describe, expect, test } from 'vitest';
+import { BACKEND_NAMES, Status } from '../../lib/abi.ts';
+import type { Addon } from '../../lib/addon.ts';
+import { createAlgorithms } from '../../lib/algorithms.ts';
+import { Backends } from '../../lib/backends.ts';
+import { backend, withBackend } from '../../lib/index.ts';
+import { platform } from '../../lib/platform/node.ts';
+import { runProgram } from './program.ts';
+import { BACKENDS, throws } from './table.ts';
+
+const unforced = { ...platform, forcedBackend: () => undefined };
+const fail = (message) => () => {
+  throw new Error(message);
+};
+
+/** The real platform, except that these back ends fail their self-tests. */
+function failing(names, changes = {}) {
+  const addon = platform.loadAddon() as Addon;
+  const open = (id) => (names.includes(BACKEND_NAMES[id]) ? Status.selfTestFailed : addon.open(id));
+  return new Backends({ ...unforced, loadAddon: () => ({ ...addon, open }), ...changes });
+}
+
+function expectWorking(backends) {
+  const kem = createAlgorithms(() => backends.chosen()).ml_kem512;
+  const { publicKey, secretKey } = kem.keygen();
+  const { cipherText, sharedSecret } = kem.encapsulate(publicKey);
+  expect(kem.decapsulate(cipherText, secretKey)).toEqual(sharedSecret);
+}
+
+test('the addon and WebAssembly both run here, and the fastest serves', () => {
+  expect(BACKENDS.slice(-2)).toEqual(['portable', 'wasm']);
+  expect(new Backends(unforced).describe()).toStrictEqual({ name: BACKENDS[0], available: BACKENDS });
+});
+
+test('what backend() gives is the caller’s to change', () => {
+  backend().available.length = 0;
+  expect(backend().available).toEqual(BACKENDS);
+});
+
+test('withBackend refuses a back end that cannot run here, or does not exist', () => {
+  const absent = BACKEND_NAMES.filter((name) => !BACKENDS.includes(name));
+  expect(absent).not.toEqual([]);
+  for (const name of absent)
+    throws(() => withBackend(name), 'ERR_PQ_BACKEND', { message: `${name} back end cannot run` });
+  for (const name of ['AVX2', 'constructor', undefined, 1])
+    throws(() => withBackend(name), 'ERR_PQ_BACKEND', { message: 'one of' });
+});
+
+describe.each(BACKENDS.slice(1).map((next, index) => ({ broken: BACKENDS.slice(0, index + 1), next })))(
+  'when $broken fail their self-tests',
+  ({ broken, next }) => {
+    test(`${next} serves, and the reason is given`, () => {
+      const backends = failing(broken);
+      expectWorking(backends);
+      const fallbackReason = broken.map((name) => `${name} failed its self-test`).join('; ');
+      expect(backends.describe()).toEqual({ name: next, available: BACKENDS.slice(broken.length), fallbackReason });
+    });
+
+    test('forcing one throws, at every call', () => {
+      const backends = failing(broken, { forcedBackend: () => broken[0] });
+      for (const call of [() => backends.chosen(), () => backends.chosen(), () => backends.describe()]) {
+        throws(call, 'ERR_PQ_BACKEND', { message: /PQMAGIC_BACKEND.*self-test/ });
+      }
+    });
+  },
+);
+
+test('WebAssembly serves when the addon does not load, and the reason is given once', () => {
+  const backends = new Backends({ ...unforced, loadAddon: fail('wrong ELF class') });
+  expectWorking(backends);
+  expect(backends.describe()).toEqual({ name: 'wasm', available: ['wasm'], fallbackReason: 'wrong ELF class' });
+});
+
+test('WebAssembly is no fallback on a platform without addons', () => {
+  expect(new Backends({ openWasm: platform.openWasm }).describe()).toStrictEqual({ name: 'wasm', available: ['wasm'] });
+});
+
+test('with nothing that runs, the error gives every reason', () => {
+  const backends = new Backends({ loadAddon: fail('wrong ELF class'), openWasm: fail('no SIMD') });
+  throws(() => backends.chosen(), 'ERR_PQ_BACKEND', { message: 'wrong ELF class; no SIMD' });
+});
+
+describe('in a new process', () => {
+  const firstUse = (PQMAGIC_BACKEND) => JSON.parse(runProgram('first-use', [], { PQMAGIC_BACKEND }).stdout);
+
+  test('importing loads nothing, and the first call loads only what serves', () => {
+    expect(firstUse('')).toEqual({ atImport: [], atFirstCall: ['addon'], name: BACKENDS[0] });
+  });
+
+  test('PQMAGIC_BACKEND forces a back end', () => {
+    expect(firstUse('wasm')).toEqual({ atImport: [], atFirstCall: ['wasm'], name: 'wasm' });
+    expect(firstUse('portable').name).toBe('portable');
+    expect(firstUse('fastest')).toEqual({ atImport: [], code: 'ERR_PQ_BACKEND' });
+  });
+});

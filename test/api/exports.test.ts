@@ -1,0 +1,75 @@
+// Whatever is exported is kept for good, so nothing may be exported by accident.
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import * as exported from '../../lib/index.ts';
+import { root } from '../../scripts/sources.js';
+import { DSA_SETS, KEM_SETS } from './table.ts';
+
+const pqmagic = { ...exported };
+const words = (text) => text.split(' ').sort();
+
+/** Every name on an object and its prototypes. */
+function members(value) {
+  if (value === Object.prototype) return [];
+  const own = Reflect.ownKeys(value).map((name) => (name === Symbol.dispose ? 'dispose' : name));
+  return [...own, ...members(Object.getPrototypeOf(value))].filter((name) => name !== 'constructor').sort();
+}
+
+test('the package exports these values and no others', () => {
+  const others = words('PqError backend decryptSecretKey encryptSecretKey importKey withBackend');
+  expect(Object.keys(pqmagic).sort()).toEqual([...KEM_SETS, ...DSA_SETS, ...others].sort());
+  expect(members(pqmagic.withBackend('wasm'))).toEqual([...KEM_SETS, ...DSA_SETS].sort());
+});
+
+test('the package exports these types and no others', () => {
+  const listed = /export type \{([^}]*)\}/.exec(readFileSync(join(root, 'lib/index.ts'), 'utf8'))?.[1];
+  expect(listed?.match(/\w+/g)?.sort()).toEqual(
+    words(
+      'Abortable Algorithms BackendName ByteStream Bytes DecapsulationKey Dsa Encapsulation EncapsulationKey Encoded HashName ' +
+        'Jwk Kem Key KeyPair SecretKey SignOptions SignedBy SigningKey VerifyOptions VerifyingKey',
+    ),
+  );
+});
+
+const SCHEME = 'name lengths keygen keygenBatch getPublicKey generateKey importSecretKey importPublicKey';
+const KEY = 'kind algorithm export destroy dispose';
+
+test.each(KEM_SETS)('%s and its keys have these members and no others', (set) => {
+  const calls = 'encapsulate decapsulate encapsulateBatch decapsulateBatch encapsulateBatchAsync decapsulateBatchAsync';
+  const key = pqmagic[set].generateKey();
+  expect(members(pqmagic[set])).toEqual(words(`${SCHEME} ${calls}`));
+  expect(members(key)).toEqual(words(`${KEY} publicKey exportSeed decapsulate`));
+  expect(members(key.publicKey)).toEqual(words(`${KEY} encapsulate`));
+});
+
+test.each(DSA_SETS)('%s and its keys have these members and no others', (set) => {
+  const calls = 'sign verify signBatch signBatchAsync assertBatch assertBatchAsync verifyEach verifyEachAsync';
+  const key = pqmagic[set].generateKey();
+  expect(members(pqmagic[set])).toEqual(words(`${SCHEME} ${calls}`));
+  expect(members(key)).toEqual(words(`${KEY} publicKey exportSeed sign signStream signDigest signMu`));
+  expect(members(key.publicKey)).toEqual(words(`${KEY} verify assertStream verifyDigest verifyMu createMu`));
+  expect(members(key.publicKey.createMu())).toEqual(words('update digest'));
+});
+
+test('the algorithms have their standard names, and cannot be altered', () => {
+  const all = [...KEM_SETS, ...DSA_SETS].map((set) => pqmagic[set]);
+  expect(all.map(({ name }) => name).join(' ')).toBe(
+    'ML-KEM-512 ML-KEM-768 ML-KEM-1024 MLKEM768-X25519 ML-DSA-44 ML-DSA-65 ML-DSA-87',
+  );
+  expect(all.flatMap((each) => [each, each.lengths]).every(Object.isFrozen)).toBe(true);
+});
+
+test('the types accept what callers have, and refuse their mistakes', () => {
+  const project = join(root, '.cache/programs/tsconfig.json');
+  mkdirSync(join(project, '..'), { recursive: true });
+  writeFileSync(
+    project,
+    JSON.stringify({ extends: '../../tsconfig.json', include: ['../../test/api/programs/types.ts'] }),
+  );
+  const { stdout, status } = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', project], {
+    cwd: root,
+  });
+  expect({ errors: String(stdout), status }).toEqual({ errors: '', status: 0 });
+});

@@ -1,0 +1,66 @@
+// Calls the addon's own exports with wrong arguments, and then with well-typed but senseless requests.
+import assert from 'node:assert/strict';
+import { createHook } from 'node:async_hooks';
+import fc from 'fast-check';
+import { BACKEND_NAMES, HEADER_WORDS, ITEM_WORDS, Operation, Status } from '../../../lib/abi.ts';
+import { platform } from '../../../lib/platform/node.ts';
+
+const addon = platform.loadAddon();
+assert.deepEqual(Object.keys(addon), ['open', 'random', 'run', 'runAsync']);
+const PORTABLE = BACKEND_NAMES.indexOf('portable');
+const detach = (buffer) => structuredClone(buffer, { transfer: [buffer] }) && buffer;
+const arena = new ArrayBuffer(20_000);
+
+assert.throws(() => addon.run(PORTABLE, arena), TypeError, 'a back end must be opened first');
+const ids = BACKEND_NAMES.map((_, id) => id).filter((id) => addon.open(id) === Status.ok);
+assert.throws(() => addon.run(PORTABLE, arena, arena), TypeError, 'a slot must lie apart from the arena');
+assert.throws(() => addon.run(PORTABLE, new SharedArrayBuffer(64)), TypeError);
+assert.throws(() => addon.run(PORTABLE, arena, ...Array.from({ length: 65 }, () => new ArrayBuffer(128))), TypeError);
+assert.throws(() => addon.runAsync(PORTABLE, arena, arena.byteLength + 1), TypeError);
+assert.throws(() => addon.random(arena, 2 ** 32 - 1, 2), TypeError);
+
+const settings = { seed: 7, numRuns: 3000 };
+const numbers = [...ids, -1, 6, 63, 2 ** 31, 2 ** 32 - 1, 2 ** 53, 0.5, Number.NaN];
+const buffers = [arena, ...[0, 11, 63].map((size) => new ArrayBuffer(size)), detach(new ArrayBuffer(64))];
+const lookalikes = [1n, '4', [arena], new SharedArrayBuffer(64), new Uint8Array(64), new Proxy(arena, {})];
+const junk = fc.constantFrom(...numbers, ...buffers, ...lookalikes, null, undefined, Symbol(), {}, () => {});
+const calls = fc.tuple(fc.constantFrom(...Object.values(addon)), fc.array(junk, { maxLength: 5 }));
+for (const [call, args] of fc.sample(calls, { ...settings, numRuns: 20_000 })) {
+  try {
+    await call(...args);
+  } catch (error) {
+    assert(error instanceof TypeError);
+  }
+}
+
+const word = fc.oneof(
+  { weight: 12, arbitrary: fc.nat(2) },
+  { weight: 12, arbitrary: fc.nat(14_000) },
+  fc.constantFrom(64, 19_999, 20_000, 2 ** 31, 2 ** 32 - 1),
+);
+const header = fc.tuple(fc.nat(10), fc.nat(11), fc.constantFrom(0, 1, 1, 1, 2, 64, 65, 2 ** 32 - 1));
+const requests = fc.tuple(
+  fc.constantFrom(...ids),
+  header,
+  fc.array(word, { minLength: 18, maxLength: 18 }),
+  fc.boolean(),
+);
+const slots = [new ArrayBuffer(200_000), new ArrayBuffer(63), new ArrayBuffer(5000)];
+const statuses = new Set();
+for (const [id, head, fields, inPlace] of fc.sample(requests, settings)) {
+  new Uint32Array(arena).set([...head, ...fields]);
+  statuses.add(
+    inPlace ? addon.run(id, arena, ...slots) : (await addon.runAsync(id, arena, arena.byteLength, ...slots)).status,
+  );
+}
+assert(statuses.has(Status.ok) && statuses.has(Status.badRequest), 'the requests must reach the core');
+
+// An async hook is JavaScript that runs inside the addon.
+const doomed = new ArrayBuffer(2 ** 20);
+new Uint32Array(doomed).set([Operation.slotSizes, 0, 1, 0, 0, 0, 0, 0, 4 * (HEADER_WORDS + ITEM_WORDS)]);
+const hook = createHook({ init: (_, type) => type === 'pqmagic' && detach(doomed) }).enable();
+assert.equal((await addon.runAsync(PORTABLE, doomed, doomed.byteLength)).status, Status.ok);
+assert.equal(doomed.byteLength, 0);
+hook.disable();
+
+console.log('survived');

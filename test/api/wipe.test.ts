@@ -1,0 +1,158 @@
+// Searches the arena, the whole of WebAssembly's memory, and the slots for what an operation should have wiped.
+import { describe, expect, test } from 'vitest';
+import { BACKENDS, bytes, DSA_SETS, flipped, KEM_SETS, shake, times } from './table.ts';
+import { watched } from './watched.ts';
+
+const WINDOW = 16;
+const isZero = (value) => Buffer.alloc(value.length).equals(value);
+
+/** A few short stretches, from the start of a secret to its end. */
+const windows = (secret, count = 3) =>
+  times(count, (index) => {
+    const start = Math.floor((index * (secret.length - WINDOW)) / (count - 1));
+    return Buffer.from(secret.slice(start, start + WINDOW));
+  });
+
+/** Stretches of a prepared secret key that its prepared public key does not have. */
+function preparedSecrets(secretSlot, publicSlot) {
+  const open = Buffer.from(publicSlot);
+  const aligned = times(Math.floor(secretSlot.byteLength / 512), (index) =>
+    Buffer.from(secretSlot.slice(512 * index, 512 * index + WINDOW)),
+  );
+  const found = aligned.filter((each) => new Set(each).size > 10 && !open.includes(each));
+  expect(found).not.toEqual([]);
+  return Object.fromEntries(
+    found
+      .filter((_, index) => index % Math.ceil(found.length / 6) === 0)
+      .map((each, index) => [`prepared ${index}`, each]),
+  );
+}
+
+/** The names of the secrets that can still be found. */
+function leftBehind({ binary, seen }, secrets) {
+  const places = [binary.arena.buffer, ...seen.replies.splice(0).map(({ buffer }) => buffer)].map((each) =>
+    Buffer.from(each),
+  );
+  const lingers = (secret) =>
+    windows(secret, secret.length > 64 ? 4 : 2).some((each) => places.some((place) => place.includes(each)));
+  return Object.keys(secrets).filter((name) => lingers(secrets[name]));
+}
+
+/** Runs each operation, and searches after it. One that gives a shared secret has that searched for too. */
+async function expectWiped(watch, secrets, operations) {
+  for (const [name, operation] of Object.entries(operations)) {
+    const result = [await operation()].flat().at(-1);
+    const fresh = result?.sharedSecret ?? result?.seed ?? (result?.length === 32 && result);
+    expect(leftBehind(watch, { ...secrets, ...(fresh && { fresh }) }), name).toEqual([]);
+    expect(isZero(watch.binary.arena), name).toBe(true);
+  }
+}
+
+const failing = (action) => () => void expect(action).toThrow();
+
+describe.each(BACKENDS)('on %s', (backend) => {
+  test.each(KEM_SETS)('no operation of %s leaves a secret behind', async (set) => {
+    const watch = watched(backend);
+    const kem = watch[set];
+    const hybrid = set === 'ml_kem768_x25519';
+    const { seed, secretKey, publicKey } = kem.keygen(bytes(kem.lengths.seed, 'seed'));
+    const randomness = bytes(hybrid ? 64 : 32, 'randomness');
+    const { cipherText, sharedSecret } = kem.encapsulate(publicKey, randomness);
+    const [key, open] = [kem.importSecretKey({ seed }), kem.importPublicKey(publicKey)];
+
+    const expanded = hybrid ? shake(256, 96, seed) : seed;
+    const vector = (hybrid ? watch.ml_kem768.keygen(expanded.subarray(0, 64)).secretKey : secretKey).subarray(0, 768);
+    const secrets = { seed, expanded, vector, randomness, sharedSecret, ...preparedSecrets(...watch.seen.slots) };
+    await expectWiped(watch, secrets, {
+      keygen: () => kem.keygen(seed),
+      keygenBatch: () => kem.keygenBatch(9),
+      getPublicKey: () => kem.getPublicKey(secretKey),
+      encapsulate: () => kem.encapsulate(publicKey, randomness),
+      decapsulate: () => kem.decapsulate(cipherText, secretKey),
+      rejection: () => kem.decapsulate(flipped(cipherText), secretKey),
+      importSecretKey: () => kem.importSecretKey(secretKey).destroy(),
+      'prepared encapsulate': () => open.encapsulate({ randomness }),
+      'prepared decapsulate': () => key.decapsulate(cipherText),
+      encapsulateBatchAsync: () => kem.encapsulateBatchAsync([publicKey, open]),
+      decapsulateBatch: () =>
+        kem.decapsulateBatch(
+          times(9, () => cipherText),
+          secretKey,
+        ),
+      decapsulateBatchAsync: () => kem.decapsulateBatchAsync([cipherText, cipherText], secretKey),
+      'a refusal': failing(() =>
+        kem.decapsulate(cipherText.slice().fill(0, -32), hybrid ? secretKey : flipped(secretKey, -40)),
+      ),
+      destroy: () => [key, open].map((each) => each.destroy()),
+    });
+    expect([...watch.seen.slots].map((slot) => isZero(new Uint8Array(slot)))).toEqual(times(5, () => true));
+  });
+
+  test.each(DSA_SETS)('no operation of %s leaves a secret behind', async (set) => {
+    const watch = watched(backend);
+    const dsa = watch[set];
+    const { seed, secretKey, publicKey } = dsa.keygen(bytes(32, 'seed'));
+    const [key, open] = [dsa.importSecretKey({ seed }), dsa.importPublicKey(publicKey)];
+    const [message, extraEntropy] = [bytes(300, 'message'), bytes(32, 'entropy')];
+    const hash = open.createMu();
+    hash.update(message);
+    const mu = hash.digest();
+
+    const dimensions = Uint8Array.from(set.slice(-2), Number);
+    const K = secretKey.subarray(32, 64);
+    const derived = {
+      K,
+      rhoPrime: shake(256, 96, seed, dimensions).subarray(32),
+      maskSeed: shake(256, 64, K, extraEntropy, mu),
+    };
+    const secrets = {
+      seed,
+      ...derived,
+      s1: secretKey.subarray(128, 512),
+      extraEntropy,
+      ...preparedSecrets(...watch.seen.slots),
+    };
+    await expectWiped(watch, secrets, {
+      keygen: () => dsa.keygen(seed),
+      keygenBatch: () => dsa.keygenBatch(3),
+      getPublicKey: () => dsa.getPublicKey(secretKey),
+      sign: () => dsa.sign(message, secretKey, { extraEntropy }),
+      'a long message': () => dsa.sign(bytes(600_000), secretKey, { extraEntropy }),
+      importSecretKey: () => dsa.importSecretKey(secretKey).destroy(),
+      'prepared sign': () => key.sign(message, { extraEntropy }),
+      signStream: () => key.signStream([message], { extraEntropy }),
+      signBatch: () => dsa.signBatch([message, message], secretKey, { extraEntropy }),
+      signBatchAsync: () => dsa.signBatchAsync([message, message], secretKey, { extraEntropy }),
+      'a refusal': failing(() => dsa.importSecretKey(flipped(secretKey, -1))),
+      'a refused batch': failing(() => dsa.signBatch([message, 'text'], secretKey)),
+      destroy: () => [key, open].map((each) => each.destroy()),
+    });
+    expect([...watch.seen.slots].map((slot) => isZero(new Uint8Array(slot)))).toEqual(times(6, () => true));
+  });
+
+  test('a key destroyed during async work is wiped when that work ends, however it ends', async () => {
+    for (const aborted of [false, true]) {
+      const controller = new AbortController();
+      const { signal } = controller;
+      const { seen, ml_dsa44: dsa } = watched(backend);
+      const key = dsa.generateKey();
+      const slot = new Uint8Array([...seen.slots][0]);
+      const chunks = times(100, () => new Uint8Array(1));
+      const pending = [dsa.signBatchAsync(chunks, key, { signal }), key.signStream(chunks, { signal })];
+      key.destroy();
+      expect(isZero(slot)).toBe(false);
+      if (aborted) controller.abort();
+      const outcomes = await Promise.allSettled(pending);
+      expect(outcomes.map(({ status }) => status)).toEqual(times(2, () => (aborted ? 'rejected' : 'fulfilled')));
+      expect(isZero(slot)).toBe(true);
+    }
+  });
+
+  test('the search finds a secret that is left behind', () => {
+    const watch = watched(backend);
+    const { seed } = watch.ml_kem512.keygen();
+    watch.binary.arena.fill = () => watch.binary.arena;
+    watch.ml_kem512.keygen(seed);
+    expect(leftBehind(watch, { seed, other: bytes(32) })).toEqual(['seed']);
+  });
+});
