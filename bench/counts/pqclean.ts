@@ -32,7 +32,7 @@ const WIDE_KECCAK: Record<Variant, string[]> = {
 /** The files of all six parameter sets, as the crates build them, and the folders that they include from. */
 export async function pqcleanSources(variant: Variant): Promise<{ files: string[]; includes: string[] }> {
   const vendor = `${FOLDER}/vendor`;
-  await refresh(vendor, MANIFEST, () => {
+  await refresh(`${vendor}/pqcrypto-mlkem/Cargo.toml`, MANIFEST, () => {
     mkdirSync(join(root, FOLDER), { recursive: true });
     writeFileSync(join(root, FOLDER, 'Cargo.toml'), MANIFEST);
     run('cargo', ['vendor', '--quiet', '--respect-source-config'], { cwd: join(root, FOLDER) });

@@ -3,6 +3,10 @@
 
 #include "program.h"
 
+#ifndef VARIANT
+#define VARIANT CLEAN
+#endif
+
 #define JOIN(set, variant, name) PQCLEAN_##set##_##variant##_crypto_##name
 #define EXPAND(set, variant, name) JOIN(set, variant, name)
 #define NAME(set, name) EXPAND(set, VARIANT, name)
