@@ -36,18 +36,19 @@ export const operationsOf = (algorithm: Algorithm): Operation[] =>
 
 const fixedBytes = (length: number, salt: number): Uint8Array => Uint8Array.from({ length }, (_, i) => salt + 7 * i);
 
+function inputFor(scheme: Kem | Dsa, salt: number): Input {
+  const keys = scheme.keygen(fixedBytes(scheme.lengths.seed, salt));
+  if ('sign' in scheme) {
+    const message = fixedBytes(MESSAGE_BYTES, salt);
+    return { keys, plain: message, text: scheme.sign(message, keys.secretKey) };
+  }
+  const { cipherText, sharedSecret } = scheme.encapsulate(keys.publicKey);
+  return { keys, plain: sharedSecret, text: cipherText };
+}
+
 export function workload(algorithms: Algorithms, algorithm: Algorithm): Workload {
   const reference = algorithms[ALGORITHMS[algorithm]];
-  const inputs = Array.from({ length: INPUTS }, (_, salt): Input => {
-    const keys = reference.keygen(fixedBytes(reference.lengths.seed, salt));
-    if ('sign' in reference) {
-      const message = fixedBytes(MESSAGE_BYTES, salt);
-      return { keys, plain: message, text: reference.sign(message, keys.secretKey) };
-    }
-    const { cipherText, sharedSecret } = reference.encapsulate(keys.publicKey);
-    return { keys, plain: sharedSecret, text: cipherText };
-  });
-  return { algorithm, reference, inputs };
+  return { algorithm, reference, inputs: Array.from({ length: INPUTS }, (_, salt) => inputFor(reference, salt)) };
 }
 
 export const sameBytes = (a: Uint8Array, b: Uint8Array): boolean =>
@@ -104,7 +105,7 @@ type BatchRuns = Partial<Record<Operation, Record<'batch' | 'loop', () => unknow
 /** Public keys differ from item to item. The API takes one secret key for a whole batch. */
 function kemBatches(kem: Kem, inputs: Input[], raw: boolean): BatchRuns {
   const imported = inputs.map(({ keys }) => (raw ? keys.publicKey : kem.importPublicKey(keys.publicKey)));
-  const publicKeys = batchOf((i) => imported[i % INPUTS]);
+  const publicKeys = batchOf((i) => imported[i % inputs.length]);
   const secret = raw ? inputs[0].keys.secretKey : kem.importSecretKey(inputs[0].keys.secretKey);
   const cipherTexts = batchOf(() => kem.encapsulate(inputs[0].keys.publicKey).cipherText);
   return {
@@ -126,7 +127,7 @@ function dsaBatches(dsa: Dsa, inputs: Input[], raw: boolean): BatchRuns {
     message: plain,
     publicKey: raw ? keys.publicKey : dsa.importPublicKey(keys.publicKey),
   }));
-  const items = batchOf((i) => signed[i % INPUTS]);
+  const items = batchOf((i) => signed[i % inputs.length]);
   const secret = raw ? inputs[0].keys.secretKey : dsa.importSecretKey(inputs[0].keys.secretKey);
   const messages = batchOf((i) => fixedBytes(MESSAGE_BYTES, i));
   const verify = ({ signature, message, publicKey: key }: SignedBy): boolean =>
@@ -148,9 +149,11 @@ export function batchTasks(
   keys: Form,
   way: 'batch' | 'loop' = 'batch',
 ): LabelledTask[] {
-  const { algorithm, inputs } = work;
+  const { algorithm } = work;
   const scheme = algorithms[ALGORITHMS[algorithm]];
   const raw = keys === 'raw';
+  // A batch expands a repeated raw key only once, which would flatter it. Key objects exist to be used again.
+  const inputs = raw ? batchOf((salt) => inputFor(scheme, salt)) : work.inputs;
   const runs = 'sign' in scheme ? dsaBatches(scheme, inputs, raw) : kemBatches(scheme, inputs, raw);
   if (raw) runs.keygen = { batch: () => scheme.keygenBatch(BATCH_SIZE), loop: () => batchOf(() => scheme.keygen()) };
   const form = way === 'loop' ? keys : raw ? 'raw batch' : 'key batch';
