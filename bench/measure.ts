@@ -40,8 +40,6 @@ const WARM_UP_SHARE = 0.15;
 /** A sample lasts at least this long, and for this many ticks of the clock, which browsers make coarse. */
 const SHORTEST_MILLISECONDS = 0.02;
 const SHORTEST_TICKS = 40;
-/** A random run this many times the median was interrupted: under one signature in 500 is honestly so slow. */
-const INTERRUPTED = 10;
 
 export const mean = (values: readonly number[]): number => values.reduce((sum, one) => sum + one, 0) / values.length;
 export const geometricMean = (values: readonly number[]): number => Math.exp(mean(values.map(Math.log)));
@@ -82,9 +80,9 @@ function sampler(task: Task, clock: () => number, shortest: number): () => Promi
 }
 
 function figure(task: Task, rounds: number[][]): number {
-  if (!task.random) return mean(rounds[0].map((_, input) => least(rounds.map((round) => round[input]))));
-  const all = rounds.flat().sort((a, b) => a - b);
-  return mean(all.filter((sample) => sample <= INTERRUPTED * all[all.length >> 1]));
+  // Outliers stay in. Only a fast task's interruptions stand out, so dropping them would favour it on a busy machine.
+  if (task.random) return mean(rounds.flat());
+  return mean(rounds[0].map((_, input) => least(rounds.map((round) => round[input]))));
 }
 
 function summarise(task: Task, rounds: number[][]): Timing {

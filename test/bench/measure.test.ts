@@ -27,12 +27,12 @@ test('a figure is the fastest run on each input, averaged, for one operation', a
   expect(timing.spread).toBeCloseTo(0);
 });
 
-test('random work gets its mean and not its luckiest run, less any interruption', async () => {
+test('random work gets its mean and not its luckiest run', async () => {
   const { clock, spend } = fakeTime();
   let runs = 0;
-  const run = () => spend(++runs === 50 ? 40 : [1, 1, 2, 4][runs % 4]);
+  const run = () => spend([1, 1, 2, 4][runs++ % 4]);
   const [timing] = await measure([{ inputs: 4, random: true, run }], { seconds: 0.3, clock });
-  expect(Math.abs(timing.microseconds - 2000)).toBeLessThan(30);
+  expect(timing.microseconds).toBeCloseTo(2000, 1);
 });
 
 test('the spread shows a machine that slows down', async () => {
