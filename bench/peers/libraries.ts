@@ -1,0 +1,51 @@
+// Each C or Rust contender as a shared library for timer.c.
+import { readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { BACKEND_NAMES, type BackendName } from '../../lib/abi.ts';
+import { build, compile, coreSources, HOST } from '../../scripts/native.ts';
+import { root } from '../../scripts/sources.js';
+import { run } from '../../scripts/tools.js';
+import { pqcleanSources, type Variant } from '../counts/pqclean.ts';
+
+export interface Contender {
+  name: string;
+  library: string;
+  /** What its `choose` takes. */
+  id: number;
+}
+
+const SHARED = ['-shared', '-fPIC', '-Wl,-Bsymbolic', '-Wl,-z,noexecstack', '-Wno-unused-command-line-argument'];
+
+function link(glue: string, core: string[], flags: string[] = []): Promise<string> {
+  return build({ sources: [glue], flags: [...SHARED, '-fvisibility=default', ...flags], core });
+}
+
+/** The core with the flags that it ships with, and any others. */
+export const coreObjects = (flags: string[] = []): Promise<string[]> => compile(coreSources(), HOST, ['-fPIC', ...flags]);
+
+export async function pqmagic(name: string, backend: BackendName, core: string[], prepared = false): Promise<Contender> {
+  const glue = prepared ? 'bench/peers/through-prepared.c' : 'bench/counts/through-pqmagic.c';
+  return { name, library: await link(glue, core), id: BACKEND_NAMES.indexOf(backend) };
+}
+
+/** pq-crystals' code as the pqcrypto crates carry it, with pqmagic's flags and any others. */
+export async function pqCrystals(name: string, variant: Variant, extra: string[]): Promise<Contender> {
+  const { files, includes } = await pqcleanSources(variant);
+  const flags = ['-fPIC', '-w', '-std=gnu11', ...includes.map((folder) => `-I${folder}`), ...extra];
+  const objects: string[] = [];
+  for (const folder of new Set(files.map(dirname))) {
+    const own = files.filter((file) => dirname(file) === folder);
+    objects.push(...(await compile(own, HOST, [...flags, `-I${folder}`])));
+  }
+  const library = await link('bench/counts/through-pqclean.c', objects, [`-DVARIANT=${variant.toUpperCase()}`]);
+  return { name, library, id: 0 };
+}
+
+/** aws-lc, liboqs and libcrux, each tuned for this CPU. */
+export function crates(): Contender[] {
+  const target = join(root, '.cache/peers');
+  const env = { ...process.env, CARGO_TARGET_DIR: target, CFLAGS: '-march=native', RUSTFLAGS: '-C target-cpu=native' };
+  run('cargo', ['build', '--release', '--quiet'], { cwd: join(root, 'bench/peers/rust'), env });
+  const built = readdirSync(join(target, 'release')).filter((file) => /^libpeers\.(so|dylib)$/.test(file));
+  return ['aws-lc', 'liboqs', 'libcrux'].map((name, id) => ({ name, library: join(target, 'release', built[0]), id }));
+}
