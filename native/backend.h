@@ -13,6 +13,7 @@
 #include <stdint.h>
 
 #include "cpu.h"
+#include "ct.h"
 #include "pqmagic.h"
 
 enum {
@@ -157,6 +158,8 @@ struct pq_backend {
   const mldsa_kernels *mldsa;
   /* Zeroes the vector registers at the end of a call, or is NULL. */
   void (*clear_registers)(void);
+  /* Zeroes aligned memory whose size is a multiple of 64. pq_wipe serves where there is nothing faster. */
+  void (*wipe)(void *bytes, size_t size);
 };
 
 /* Each gives the variant that suits this CPU, or NULL if there is none. It is defined only where cpu.h says that the

@@ -1,5 +1,6 @@
 #include "ct.h"
 
+#include <stdalign.h>
 #include <string.h>
 
 /* More than the deepest chain of frames below pq_run. */
@@ -28,7 +29,7 @@ void pq_wipe(void *bytes, size_t size) {
   fill(bytes, 0, size);
 }
 
-PQ_NOINLINE void pq_wipe_stack(void) {
-  uint8_t frames[STACK_WIPE_BYTES];
-  pq_wipe(frames, sizeof frames);
+PQ_NOINLINE void pq_wipe_stack(void (*wipe)(void *bytes, size_t size)) {
+  alignas(64) uint8_t frames[STACK_WIPE_BYTES];
+  wipe(frames, sizeof frames);
 }

@@ -38,6 +38,6 @@ void pq_select(uint8_t *out, uint32_t mask, const uint8_t *if_set, const uint8_t
 void pq_wipe(void *bytes, size_t size);
 
 /* Overwrites the stack below the caller, where the kernels spilled registers. */
-void pq_wipe_stack(void);
+void pq_wipe_stack(void (*wipe)(void *bytes, size_t size));
 
 #endif

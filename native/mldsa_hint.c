@@ -9,6 +9,14 @@ static uint32_t count_bits(uint64_t word) {
   return (uint32_t)(word * 0x0101010101010101 >> 56);
 }
 
+static uint32_t lowest_bit_vartime(uint64_t word) {
+#ifdef __GNUC__
+  return (uint32_t)__builtin_ctzll(word);
+#else
+  return count_bits(~word & (word - 1));
+#endif
+}
+
 static uint64_t word_at(const mldsa_hint *hint, size_t bit) {
   uint64_t word;
   memcpy(&word, hint->bits + bit / 8, sizeof word);
@@ -29,7 +37,7 @@ void pq_pack_hints_vartime(uint8_t *packed, const mldsa_hint *hints, size_t k, s
   for (size_t i = 0; i < k; i++) {
     for (size_t bit = 0; bit < PQ_N; bit += 64) {
       for (uint64_t word = word_at(&hints[i], bit); word != 0; word &= word - 1) {
-        packed[total++] = (uint8_t)(bit + count_bits(~word & (word - 1)));
+        packed[total++] = (uint8_t)(bit + lowest_bit_vartime(word));
       }
     }
     packed[omega + i] = (uint8_t)total;

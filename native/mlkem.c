@@ -44,42 +44,38 @@ typedef struct {
   uint8_t key_and_r[2 * SEED_BYTES];
   const encapsulation_key *ek;
   const pq_sponge *hashing_ek; /* NULL for a prepared key */
-  const noise *noise;
+  noise *noise;
 } encryption;
 
 /* Polynomials that each item of a group uses in turn. */
 typedef struct {
-  mlkem_factor vector[MAX_K];
   mlkem_ntt product, transformed;
   mlkem_poly sum, term;
+  mlkem_factor vector[]; /* k of them */
 } scratch;
 
-/* Starts PRF(seed, N) for each N below `count`. The first `wide` are for eta1, the rest for eta2. */
-static const noise *start_noise(pq_context *context, const parameters *p, const uint8_t *seed, size_t wide,
-                                size_t count) {
-  noise *jobs = SECRET_ARRAY(context, noise, count);
-  for (size_t n = 0; n < count; n++) {
-    sponge_init(&jobs[n].sponge, SHAKE256);
-    sponge_put(&jobs[n].sponge, seed, SEED_BYTES);
-    sponge_put_byte(&jobs[n].sponge, n);
-    pq_expand(&context->lanes, &jobs[n].sponge, jobs[n].bytes, (size_t)64 * (n < wide ? p->eta1 : ETA2));
-  }
-  return jobs;
+static scratch *new_scratch(pq_context *context, const parameters *p) {
+  return pq_secret_memory(&context->workspace, sizeof(scratch) + p->k * sizeof(mlkem_factor));
 }
 
-/* Starts SampleNTT for every entry of A, or of its transpose, row by row. */
-static const pq_sponge *start_matrix(pq_context *context, size_t k, mlkem_ntt *matrix, const uint8_t *rho,
-                                     bool transposed) {
-  pq_sponge *const sponges = PUBLIC_ARRAY(context, pq_sponge, k * k);
-  for (size_t i = 0; i < k; i++) {
-    for (size_t j = 0; j < k; j++) {
-      pq_sponge *sponge = &sponges[i * k + j];
-      sponge_init(sponge, SHAKE128);
-      sponge_put(sponge, rho, SEED_BYTES);
-      sponge_put_byte(sponge, transposed ? i : j);
-      sponge_put_byte(sponge, transposed ? j : i);
-      pq_sample(&context->lanes, sponge, context->mlkem->sample_uniform_vartime, &matrix[i * k + j]);
-    }
+/* Starts PRF_eta(seed, n). */
+static void start_noise(pq_context *context, noise *job, const uint8_t *seed, size_t n, unsigned eta) {
+  sponge_init(&job->sponge, SHAKE256);
+  sponge_put(&job->sponge, seed, SEED_BYTES);
+  sponge_put_byte(&job->sponge, n);
+  pq_expand(&context->lanes, &job->sponge, job->bytes, (size_t)64 * eta);
+}
+
+/* Starts SampleNTT for row i of A, or of its transpose. */
+static const pq_sponge *start_row(pq_context *context, size_t k, mlkem_ntt *matrix, const uint8_t *rho, size_t i,
+                                  bool transposed) {
+  pq_sponge *const sponges = PUBLIC_ARRAY(context, pq_sponge, k);
+  for (size_t j = 0; j < k; j++) {
+    sponge_init(&sponges[j], SHAKE128);
+    sponge_put(&sponges[j], rho, SEED_BYTES);
+    sponge_put_byte(&sponges[j], transposed ? i : j);
+    sponge_put_byte(&sponges[j], transposed ? j : i);
+    pq_sample(&context->lanes, &sponges[j], context->mlkem->sample_uniform_vartime, &matrix[i * k + j]);
   }
   return sponges;
 }
@@ -94,7 +90,7 @@ static const pq_sponge *start_encapsulation_key(pq_context *context, size_t k, e
   pq_sponge *hash = PUBLIC_ARRAY(context, pq_sponge, 1);
   sponge_init(hash, SHA3_256);
   pq_hash(&context->lanes, hash, ek, k * POLY_BYTES + SEED_BYTES, key->h, SEED_BYTES);
-  start_matrix(context, k, key->rows, ek + k * POLY_BYTES, true);
+  for (size_t i = 0; i < k; i++) start_row(context, k, key->rows, ek + k * POLY_BYTES, i, true);
   return hash;
 }
 
@@ -129,7 +125,10 @@ static void start_g(pq_context *context, encryption *job, const uint8_t *h) {
 static void finish_hashing(pq_context *context, const parameters *p, encryption *jobs, size_t count) {
   for (size_t n = 0; n < count; n++) {
     pq_wait(&context->lanes, &jobs[n].g, 1);
-    jobs[n].noise = start_noise(context, p, jobs[n].key_and_r + SEED_BYTES, p->k, 2 * p->k + 1);
+    jobs[n].noise = SECRET_ARRAY(context, noise, 2 * p->k + 1);
+    for (size_t i = 0; i <= 2 * p->k; i++) {
+      start_noise(context, &jobs[n].noise[i], jobs[n].key_and_r + SEED_BYTES, i, i < p->k ? p->eta1 : ETA2);
+    }
   }
   pq_wait_all(&context->lanes);
 }
@@ -178,24 +177,29 @@ static void make_key_pair(pq_context *context, const parameters *p, uint8_t *ek,
   const mlkem_kernels *kernels = context->mlkem;
   const size_t k = p->k;
   const workspace_mark mark = context->workspace.free;
-  scratch *s = SECRET_ARRAY(context, scratch, 1);
+  scratch *s = new_scratch(context, p);
   mlkem_ntt *a = PUBLIC_ARRAY(context, mlkem_ntt, k * k);
-  const noise *noise = start_noise(context, p, sigma, 2 * k, 2 * k);
-  const pq_sponge *sampling = start_matrix(context, k, a, rho, false);
+  noise *s_and_e = SECRET_ARRAY(context, noise, 2 * k);
+  const pq_sponge *rows[MAX_K];
+  /* In the order that brings t[0] soonest. */
+  for (size_t i = 0; i < k; i++) {
+    rows[i] = start_row(context, k, a, rho, i, false);
+    for (size_t n = i == 0 ? 0 : k + i; n <= k + i; n++) start_noise(context, &s_and_e[n], sigma, n, p->eta1);
+  }
 
   for (size_t i = 0; i < k; i++) {
-    pq_wait(&context->lanes, &noise[i].sponge, 1);
-    kernels->sample_noise(&s->term, noise[i].bytes, p->eta1);
+    pq_wait(&context->lanes, &s_and_e[i].sponge, 1);
+    kernels->sample_noise(&s->term, s_and_e[i].bytes, p->eta1);
     kernels->ntt(&s->transformed, &s->term);
     kernels->encode(dk + i * POLY_BYTES, &s->transformed);
     kernels->make_factor(&s->vector[i], &s->transformed);
   }
   sponge_init(hash, SHA3_256);
   for (size_t i = 0; i < k; i++) {
-    pq_wait(&context->lanes, &noise[k + i].sponge, 1);
-    kernels->sample_noise(&s->term, noise[k + i].bytes, p->eta1);
+    pq_wait(&context->lanes, &s_and_e[k + i].sponge, 1);
+    kernels->sample_noise(&s->term, s_and_e[k + i].bytes, p->eta1);
     kernels->ntt(&s->transformed, &s->term);
-    pq_wait(&context->lanes, &sampling[i * k], k);
+    pq_wait(&context->lanes, rows[i], k);
     kernels->dot(&s->product, &a[i * k], s->vector, k);
     kernels->scale_and_add(&s->product, &s->transformed);
     kernels->encode(ek + i * POLY_BYTES, &s->product);
@@ -254,7 +258,7 @@ static pq_status encapsulate(pq_context *context, const pq_scheme *scheme, pq_it
   }
   finish_hashing(context, p, jobs, count);
 
-  scratch *s = SECRET_ARRAY(context, scratch, 1);
+  scratch *s = new_scratch(context, p);
   for (size_t n = 0; n < count; n++) {
     encrypt(context->mlkem, p, s, items[n].output, &jobs[n]);
     memcpy(items[n].secret, jobs[n].key_and_r, PQ_SHARED_SECRET_BYTES);
@@ -272,7 +276,7 @@ static pq_status decapsulate(pq_context *context, const pq_scheme *scheme, pq_it
   const decapsulation_key *keys[PQ_GROUP];
   encryption *jobs = SECRET_ARRAY(context, encryption, count);
   rejection *rejections = SECRET_ARRAY(context, rejection, count);
-  scratch *s = SECRET_ARRAY(context, scratch, 1);
+  scratch *s = new_scratch(context, p);
   for (size_t n = 0; n < count; n++) {
     if (items[n].key == NULL) {
       keys[n] = items[n].prepared;

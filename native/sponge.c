@@ -12,6 +12,19 @@ PQ_INLINE void xor_bytes(uint8_t *restrict state, const uint8_t *restrict input,
   for (; i < size; i++) state[i] ^= input[i];
 }
 
+/* Not memcpy, which GCC makes a string instruction when it can see that the size is small. */
+PQ_INLINE void copy_block(uint8_t *restrict output, const uint8_t *restrict block, size_t size) {
+  if (size < 32) {
+    memcpy(output, block, size);
+    return;
+  }
+  for (size_t i = 0; i + 32 < size; i += 32) {
+    memcpy(output + i, block + i, 32);
+    i = ct_barrier((uint32_t)i);
+  }
+  memcpy(output + size - 32, block + size - 32, 32);
+}
+
 PQ_INLINE void pad(pq_sponge *sponge) {
   uint8_t *state = (uint8_t *)sponge->state;
   state[sponge->position] ^= sponge->padding;
@@ -46,7 +59,7 @@ PQ_INLINE bool squeeze(pq_sponge *sponge) {
   } else {
     const uint32_t left = sponge->wanted - sponge->given;
     const uint32_t size = left < sponge->rate ? left : sponge->rate;
-    memcpy((uint8_t *)sponge->output + sponge->given, block, size);
+    copy_block((uint8_t *)sponge->output + sponge->given, block, size);
     sponge->given += size;
   }
   return sponge->given < sponge->wanted;
@@ -67,17 +80,25 @@ PQ_INLINE size_t peek(const sponge_queue *queue, uint64_t **states, size_t room)
 }
 
 /* Moves on the first `count` jobs, which have just been permuted. They keep their place, so that jobs finish in the
- * order that they are needed. The last few take turns instead, so that they end together with the lanes still full. */
-PQ_INLINE void advance(sponge_queue *queue, uint64_t *const *states, size_t count) {
-  if (count == 0) return;
-  const bool take_turns = queue->count < 2 * count;
+ * order that they are needed. The last few take turns instead, so that they end together with the lanes still full.
+ * Returns whether the queue has changed. */
+PQ_INLINE bool advance(sponge_queue *queue, uint64_t *const *states, size_t count) {
+  bool changed = count < queue->count && queue->count < 2 * count;
+  const bool take_turns = changed;
+  for (size_t i = 0; i < count; i++) {
+    pq_sponge *sponge = (pq_sponge *)states[i];
+    if (sponge->squeezing ? squeeze(sponge) : absorb(sponge)) continue;
+    sponge->queued = false;
+    changed = true;
+  }
+  if (!changed) return false;
+
   queue->first = ((pq_sponge *)states[count - 1])->next;
   queue->count -= count;
   for (size_t i = count; i-- > 0;) {
     pq_sponge *sponge = (pq_sponge *)states[i];
-    if (!(sponge->squeezing ? squeeze(sponge) : absorb(sponge))) {
-      sponge->queued = false;
-    } else if (take_turns) {
+    if (!sponge->queued) continue;
+    if (take_turns || queue->count == 0) {
       push_back(queue, sponge);
     } else {
       sponge->next = queue->first;
@@ -85,15 +106,19 @@ PQ_INLINE void advance(sponge_queue *queue, uint64_t *const *states, size_t coun
       queue->count++;
     }
   }
+  return true;
 }
 
+/* Fills the lanes, and permutes until they must be filled again. */
 static void step(pq_lanes *lanes) {
-  uint64_t *states[KECCAK_MAX_LANES] = {0};
+  uint64_t **states = lanes->states;
   const size_t chains = peek(&lanes->chains, states, lanes->keccak->lanes);
   const size_t bulk = peek(&lanes->bulk, states + chains, lanes->keccak->lanes - chains);
-  lanes->keccak->permute(states, chains + bulk);
-  advance(&lanes->chains, states, chains);
-  advance(&lanes->bulk, states + chains, bulk);
+  for (bool changed = false; !changed;) {
+    lanes->keccak->permute(states, chains + bulk);
+    changed = advance(&lanes->chains, states, chains);
+    changed |= advance(&lanes->bulk, states + chains, bulk);
+  }
 }
 
 void pq_absorb(pq_lanes *lanes, pq_sponge *sponge, const uint8_t *input, size_t size) {

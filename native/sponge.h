@@ -41,12 +41,16 @@ typedef struct {
   const keccak_kernels *keccak;
   sponge_queue chains; /* serial hashes, which go first because nothing can shorten them */
   sponge_queue bulk;   /* the many independent expansions of a seed, which fill the other lanes */
+  uint64_t *states[KECCAK_MAX_LANES];
 } pq_lanes;
 
 PQ_INLINE void sponge_init(pq_sponge *sponge, sponge_kind kind) {
-  /* Copied, because compilers turn a memset of this size into a string instruction that is slow to start. */
-  static const pq_sponge empty;
-  *sponge = empty;
+  /* Field by field, because compilers turn a memset of this size into a string instruction that is slow to start. */
+  PQ_UNROLL
+  for (size_t i = 0; i < KECCAK_WORDS; i++) sponge->state[i] = 0;
+  sponge->input_left = sponge->given = sponge->position = 0;
+  sponge->sampler = NULL;
+  sponge->input_ends = sponge->squeezing = sponge->queued = false;
   sponge->rate = (uint8_t)(kind >> 8);
   sponge->padding = (uint8_t)kind;
 }

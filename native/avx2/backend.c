@@ -18,11 +18,19 @@ static void permute(uint64_t *const *states, size_t count) {
 
 PQ_AVX2_BEGIN
 static void clear_registers(void) { _mm256_zeroall(); }
+
+/* The C library may use a string instruction, which is slow to start. */
+static void wipe(void *bytes, size_t size) {
+  for (volatile vector *at = bytes, *end = at + size / sizeof *at; at < end; at += 2) {
+    at[0] = _mm256_setzero_si256();
+    at[1] = _mm256_setzero_si256();
+  }
+}
 PQ_TARGET_END
 
 const pq_backend *pq_avx2_backend(void) {
   static const keccak_kernels keccak = {.lanes = 4, .permute = permute};
-  static const pq_backend backend = {&keccak, &pq_avx2_mlkem, &pq_avx2_mldsa, clear_registers};
+  static const pq_backend backend = {&keccak, &pq_avx2_mlkem, &pq_avx2_mldsa, clear_registers, wipe};
   return pq_cpu_has_avx2() ? &backend : NULL;
 }
 #endif

@@ -37,6 +37,12 @@ PQ_INLINE vector opaque(vector v) {
   return v;
 }
 
+/* Hides a table, whose entries GCC would build from immediates with three instructions each instead of loading them. */
+PQ_INLINE const void *in_memory(const void *table) {
+  __asm__("" : "+r"(table));
+  return table;
+}
+
 /* The lanes of `v` that `mask` selects, moved to the front. The mask is public. */
 PQ_INLINE __m128i compact(__m128i v, size_t mask) {
   return _mm_shuffle_epi8(v, _mm_load_si128((const __m128i *)&pq_avx2_compact[16 * mask]));

@@ -23,6 +23,7 @@ typedef struct {
 
 /* Block m of the first five layers has one root, in all lanes. */
 PQ_INLINE root block_root(const int32_t *table, size_t m) {
+  table = in_memory(table);
   const vector quotient = splat32(table[2 * m + 1]);
   return (root){splat32(table[2 * m]), quotient, quotient};
 }

@@ -18,6 +18,7 @@ PQ_INLINE vector multiply(vector a, vector b, vector b_twisted) {
 
 /* The tables hold each vector of roots followed by its twisted copy. */
 PQ_INLINE vector multiply_by_root(vector a, const int16_t *table, size_t index) {
+  table = in_memory(table);
   return multiply(a, load(table + 32 * index), load(table + 32 * index + 16));
 }
 
@@ -177,7 +178,8 @@ static size_t sample_uniform_vartime(void *polynomial, size_t filled, const uint
   if (filled + CANDIDATES <= PQ_N) return filled + accept_block(c + filled, block);
   /* The last block goes through a buffer that starts with the coefficients before it, so that whole vectors can be
    * copied back, the last ones overlapping, with no branch to mispredict. */
-  int16_t buffer[16 + CANDIDATES] = {0};
+  int16_t buffer[16 + CANDIDATES];
+  EACH (i, CANDIDATES / 16) store(buffer + 16 + 16 * i, opaque(_mm256_setzero_si256()));
   store(buffer, load(c + filled - 16));
   const size_t total = filled + accept_block(buffer + 16, block);
   EACH (i, CANDIDATES / 16) {

@@ -28,7 +28,7 @@ static void clear_registers(void) { pq_avx512_clear_registers(); }
 
 const pq_backend *pq_avx512_backend(void) {
   static const keccak_kernels keccak = {.lanes = 8, .permute = permute};
-  static const pq_backend backend = {&keccak, &pq_avx512_mlkem, &pq_avx512_mldsa, clear_registers};
+  static const pq_backend backend = {&keccak, &pq_avx512_mlkem, &pq_avx512_mldsa, clear_registers, pq_wipe};
   return pq_cpu_has_avx512() ? &backend : NULL;
 }
 #endif

@@ -47,11 +47,11 @@ static const mldsa_kernels MLDSA = {
 #endif
 
 const pq_backend *pq_rvv_backend(void) {
-  static const pq_backend neither = {&SCALAR_KECCAK, &pq_portable_mlkem, &pq_portable_mldsa, NULL};
+  static const pq_backend neither = {&SCALAR_KECCAK, &pq_portable_mlkem, &pq_portable_mldsa, NULL, pq_wipe};
 #if PQ_RVV_EXTENSIONS
-  static const pq_backend zbb = {&ZBB_KECCAK, &pq_portable_mlkem, &pq_portable_mldsa, NULL};
-  static const pq_backend v = {&SCALAR_KECCAK, &MLKEM, &MLDSA, pq_rvv_clear_registers};
-  static const pq_backend both = {&ZBB_KECCAK, &MLKEM, &MLDSA, pq_rvv_clear_registers};
+  static const pq_backend zbb = {&ZBB_KECCAK, &pq_portable_mlkem, &pq_portable_mldsa, NULL, pq_wipe};
+  static const pq_backend v = {&SCALAR_KECCAK, &MLKEM, &MLDSA, pq_rvv_clear_registers, pq_wipe};
+  static const pq_backend both = {&ZBB_KECCAK, &MLKEM, &MLDSA, pq_rvv_clear_registers, pq_wipe};
   if (pq_cpu_has_zbb()) return pq_cpu_has_v() ? &both : &zbb;
   if (pq_cpu_has_v()) return &v;
 #endif

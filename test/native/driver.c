@@ -98,12 +98,12 @@ static void plant_faults(void *workspace) {
   mlkem.compress = faulty_compress;
   mldsa.decompose = faulty_decompose;
   const pq_backend faulty[] = {
-      {&keccak, sound->mlkem, sound->mldsa, NULL},
-      {sound->keccak, &mlkem, sound->mldsa, NULL},
-      {sound->keccak, sound->mlkem, &mldsa, NULL},
+      {&keccak, sound->mlkem, sound->mldsa, NULL, pq_wipe},
+      {sound->keccak, &mlkem, sound->mldsa, NULL, pq_wipe},
+      {sound->keccak, sound->mlkem, &mldsa, NULL, pq_wipe},
   };
   for (size_t i = 0; i < 3; i++) printf("self-test %s\n", pq_self_test(&faulty[i], workspace) ? "passed" : "failed");
-  test_kernels(&(pq_backend){&keccak, &mlkem, &mldsa, NULL});
+  test_kernels(&(pq_backend){&keccak, &mlkem, &mldsa, NULL, pq_wipe});
 }
 
 int main(int argc, char **argv) {

@@ -87,8 +87,17 @@ void test_keccak(const keccak_kernels *kernels) {
   }
 }
 
+static void test_wipe(const pq_backend *backend) {
+  for (size_t size = 0; size <= 1024; size += 64) {
+    uint8_t *bytes = against_guard(0, size + 128, 0);
+    backend->wipe(bytes + 64, size);
+    for (size_t i = 0; i < size + 128; i++) check(bytes[i] == (i >= 64 && i < 64 + size ? 0 : 0xa5), "wipe");
+  }
+}
+
 size_t test_kernels(const pq_backend *backend) {
   failures = 0;
+  test_wipe(backend);
   test_keccak(backend->keccak);
   test_mlkem(backend->mlkem);
   test_mldsa(backend->mldsa);
