@@ -58,7 +58,7 @@ static void permute_hybrid_sha3(uint64_t *const *states, size_t count) {
 
 #define VARIANT(name, lanes)                                           \
   static const keccak_kernels keccak_##name = {lanes, permute_##name}; \
-  const pq_backend pq_neon_##name = {&keccak_##name, &pq_neon_mlkem, &pq_neon_mldsa, pq_neon_clear_registers}
+  const pq_backend pq_neon_##name = {&keccak_##name, &pq_neon_mlkem, &pq_neon_mldsa, pq_neon_clear_registers, pq_wipe}
 
 VARIANT(scalar, 1);
 VARIANT(vector, 2);
