@@ -27,7 +27,8 @@ export async function race(work: Workload, contenders: Contender[], seconds: num
 }
 
 const time = (microseconds: number): string => microseconds.toFixed(microseconds < 10 ? 2 : 1);
-const times = (ratio: number, target: number): string => verdict(`${ratio.toFixed(2)}×`, `≥ ${target}×`, ratio >= target);
+const times = (ratio: number, target: number): string =>
+  verdict(`${ratio.toFixed(2)}×`, `≥ ${target}×`, ratio >= target);
 const machine = (): string => cpus()[0].model.trim();
 
 /** The fastest back end against the fastest peer, on raw bytes and with prepared keys. */
@@ -63,7 +64,10 @@ export async function vector({ only, seconds }: Settings): Promise<void> {
 
 /** The portable back end against the reference code, with the same flags and no -march. */
 export async function portable({ only, seconds }: Settings): Promise<void> {
-  const contenders = [await pqmagic('portable', 'portable', await coreObjects()), await pqCrystals('reference', 'clean', [])];
+  const contenders = [
+    await pqmagic('portable', 'portable', await coreObjects()),
+    await pqCrystals('reference', 'clean', []),
+  ];
   const rows: string[][] = [];
   for (const work of workloads(only, SIGNATURES)) {
     const [ours, theirs] = await race(work, contenders, seconds);

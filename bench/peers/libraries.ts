@@ -21,9 +21,15 @@ function link(glue: string, core: string[], flags: string[] = []): Promise<strin
 }
 
 /** The core with the flags that it ships with, and any others. */
-export const coreObjects = (flags: string[] = []): Promise<string[]> => compile(coreSources(), HOST, ['-fPIC', ...flags]);
+export const coreObjects = (flags: string[] = []): Promise<string[]> =>
+  compile(coreSources(), HOST, ['-fPIC', ...flags]);
 
-export async function pqmagic(name: string, backend: BackendName, core: string[], prepared = false): Promise<Contender> {
+export async function pqmagic(
+  name: string,
+  backend: BackendName,
+  core: string[],
+  prepared = false,
+): Promise<Contender> {
   const glue = prepared ? 'bench/peers/through-prepared.c' : 'bench/counts/through-pqmagic.c';
   return { name, library: await link(glue, core), id: BACKEND_NAMES.indexOf(backend) };
 }

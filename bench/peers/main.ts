@@ -5,9 +5,12 @@ import { run } from '../../scripts/tools.js';
 import { missedTargets } from '../counts/report.ts';
 import { portable, type Settings, vector } from './core.ts';
 
+import { inlining } from './inlining.ts';
+
 const PARTS: Record<string, (settings: Settings) => unknown> = {
   vector,
   portable,
+  inlining,
   javascript: () => run(process.execPath, ['--import', 'tsx', 'bench/peers/node.ts']),
 };
 

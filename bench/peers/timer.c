@@ -59,7 +59,8 @@ static void run_round(contender *one, const uint8_t *requests, size_t size, size
     const double start = microseconds();
     const uint32_t status = one->perform(arena, size);
     const double elapsed = microseconds() - start;
-    if (status != PQ_OK || memcmp(arena + item.output, expected, item.output_length) != 0) die(one->path, "wrong result");
+    if (status != PQ_OK || memcmp(arena + item.output, expected, item.output_length) != 0)
+      die(one->path, "wrong result");
     if (elapsed < one->fastest[i]) one->fastest[i] = elapsed;
   }
 }
@@ -70,7 +71,8 @@ int main(int argc, char **argv) {
   if (argc < 5 || argc > 3 + 2 * MAX_CONTENDERS) die("usage", "timer CALLS MILLISECONDS LIBRARY ID [LIBRARY ID]...");
   const size_t calls = strtoul(argv[1], NULL, 10), count = (size_t)(argc - 3) / 2;
   uint32_t size;
-  if (calls > MAX_CALLS || fread(&size, sizeof size, 1, stdin) != 1 || fread(input, 1, sizeof input, stdin) < calls * size) {
+  if (calls > MAX_CALLS || fread(&size, sizeof size, 1, stdin) != 1 ||
+      fread(input, 1, sizeof input, stdin) < calls * size) {
     die("timer", "bad input");
   }
   for (size_t n = 0; n < count; n++) open_library(&contenders[n], argv[3 + 2 * n], argv[4 + 2 * n]);
