@@ -26,8 +26,10 @@ const CHECKS: Record<string, (file: string) => string[][]> = {
   tidy: (file) => (file.endsWith('.S') ? [] : [['clang-tidy', '--quiet', file, '--', ...clangFlags(file)]]),
   warnings(file) {
     const compile = ['-c', file, '-o', '/dev/null'];
-    const clang = [process.env.PQMAGIC_CLANG || 'clang-19', ...clangFlags(file), ...compile];
-    return targetOf(file) === WASM ? [clang] : [clang, [`${targetOf(file)}-gcc`, ...flagsOf(file), ...compile]];
+    const clang = [process.env.PQMAGIC_CLANG || 'clang-19', ...clangFlags(file)];
+    // clang 19 crashes on a vector operand of `asm` for WebAssembly. Emscripten compiles those files with -Werror.
+    if (targetOf(file) === WASM) return [[...clang, '-fsyntax-only', file]];
+    return [clang, [`${targetOf(file)}-gcc`, ...flagsOf(file)]].map((command) => [...command, ...compile]);
   },
 };
 

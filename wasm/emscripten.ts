@@ -28,13 +28,18 @@ export const moduleInputs = (): string[] => [
   ...list('wasm', /(\.c|\.h|\.inc|emscripten\.ts)$/),
 ];
 
+/** The toolchain has a Node and a clang of its own, so it is on PATH only for its own programs. */
+export function toolchainEnvironment(): NodeJS.ProcessEnv {
+  const { PQMAGIC_EMSCRIPTEN: bin, PATH } = process.env;
+  return { ...process.env, PATH: bin ? `${bin}${delimiter}${PATH}` : PATH };
+}
+
 /**
  * Compiles and links C files, named from the package's root, with linker options for the memory's layout. The linker
  * is called directly, because emcc would add a run-time and a Binaryen pass that could undo the barriers on secrets.
  */
 export function emscripten(sources: string[], layout: string[]): Buffer<ArrayBuffer> {
-  const bin = process.env.PQMAGIC_EMSCRIPTEN;
-  const env = { ...process.env, PATH: bin ? `${bin}${delimiter}${process.env.PATH}` : process.env.PATH };
+  const env = toolchainEnvironment();
   const folder = mkdtempSync(join(tmpdir(), 'pqmagic-wasm-'));
   try {
     const objects = sources.map((source, i) => {

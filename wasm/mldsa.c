@@ -131,7 +131,7 @@ static void dot(mldsa_ntt *out, const mldsa_ntt *a, const mldsa_ntt *b, size_t c
 /* Nineteen blocks in twenty have no candidate to reject, so all are stored as if none were, and checked afterwards.
  * The scalar loop does the twentieth again, and the last few coefficients. */
 static size_t sample_uniform_vartime(void *polynomial, size_t filled, const uint8_t *block) {
-  const v128_t gather = wasm_i8x16_const(0, 1, 2, 3, 3, 4, 5, 6, 6, 7, 8, 9, 9, 10, 11, 12);
+  const v128_t gather = hold(wasm_i8x16_const(0, 1, 2, 3, 3, 4, 5, 6, 6, 7, 8, 9, 9, 10, 11, 12));
   int32_t *c = ((mldsa_ntt *)polynomial)->c;
   const size_t room = (PQ_N - filled) / 4, groups = room < SHAKE128_RATE / 12 ? room : SHAKE128_RATE / 12;
   v128_t largest = {0};
@@ -193,9 +193,9 @@ static size_t sample_eta4(void *polynomial, size_t filled, const uint8_t *block)
 }
 
 static void pack(uint8_t *bytes, const mldsa_poly *in, unsigned bits, int32_t top) {
-  const layout layout = layout_of(bits <= MLDSA_D ? bits : bits / 2);
+  const layout layout = layout_of(bits);
   packing_buffer buffer;
-  if (bits <= MLDSA_D) {
+  if (bits <= NARROW_BITS) {
     ROLLED
     for (size_t i = 0; i < VECTORS / 2; i++) {
       const v128_t x = wasm_i16x8_narrow_i32x4(load(in, 2 * i), load(in, 2 * i + 1));
@@ -210,18 +210,16 @@ static void pack(uint8_t *bytes, const mldsa_poly *in, unsigned bits, int32_t to
 }
 
 static void unpack(mldsa_poly *out, const uint8_t *bytes, unsigned bits, int32_t top) {
-  const layout layout = layout_of(bits <= MLDSA_D ? bits : bits / 2);
-  if (bits <= MLDSA_D) {
+  const layout layout = layout_of(bits);
+  const v128_t narrow_top = splat16(top), wide_top = splat32(top);
+  if (bits <= NARROW_BITS) {
     ROLLED
     for (size_t i = 0; i < VECTORS / 2; i++) {
-      store_widened(out, i, wasm_i16x8_sub(splat16(top), read_eight(&layout, bytes, i, bits)));
+      store_widened(out, i, wasm_i16x8_sub(narrow_top, read_eight(&layout, bytes, i, bits)));
     }
   } else {
     ROLLED
-    for (size_t i = 0; i < VECTORS; i++) {
-      const v128_t fields = read_group(&layout, bytes + i * (bits / 2), bytes + 32 * bits - 16);
-      store(out, i, minus(splat32(top), fields & splat32((1 << bits) - 1)));
-    }
+    for (size_t i = 0; i < VECTORS; i++) store(out, i, minus(wide_top, read_four(&layout, bytes, i, bits)));
   }
 }
 

@@ -113,7 +113,7 @@ static void subtract(mlkem_poly *r, const mlkem_poly *a) {
 
 /* The eight 12-bit values in the first 12 of 16 bytes. Even ones move up 4 bits, so that all can move down. */
 PQ_INLINE size_t take_uniform(void *out, const void *block, size_t i) {
-  const v128_t gather = wasm_i8x16_const(0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11);
+  const v128_t gather = hold(wasm_i8x16_const(0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11));
   const v128_t words = wasm_i8x16_swizzle(wasm_v128_load((const uint8_t *)block + 12 * i), gather);
   const v128_t candidates = wasm_u16x8_shr(wasm_i16x8_mul(words, splat32(16 | 1 << 16)), 4);
   const uint32_t accepted = wasm_i16x8_bitmask(minus(candidates, splat16(Q)));
@@ -141,12 +141,12 @@ static void sample_noise(mlkem_poly *out, const uint8_t *bytes, unsigned eta) {
     return;
   }
   const v128_t weights = hold(wasm_i8x16_const(0, 1, 1, 2, 1, 2, 2, 3, 0, 0, 0, 0, 0, 0, 0, 0));
+  const v128_t seven = splat16(7);
   const layout layout = layout_of(6);
   ROLLED
   for (size_t i = 0; i < VECTORS; i++) {
     const v128_t six = read_eight(&layout, bytes, i, 6);
-    store(out, i,
-          minus(wasm_i8x16_swizzle(weights, six & splat16(7)), wasm_i8x16_swizzle(weights, wasm_u16x8_shr(six, 3))));
+    store(out, i, minus(wasm_i8x16_swizzle(weights, six & seven), wasm_i8x16_swizzle(weights, wasm_u16x8_shr(six, 3))));
   }
 }
 
@@ -203,10 +203,11 @@ static void compress(uint8_t *bytes, const mlkem_poly *in, unsigned bits) {
 /* y q / 2^d, rounded, is the rounding product of q and y 2^(15 - d). */
 static void decompress(mlkem_poly *out, const uint8_t *bytes, unsigned bits) {
   const layout layout = layout_of(bits);
+  const v128_t scale = splat16(1 << (15 - bits)), q = splat16(Q);
   ROLLED
   for (size_t i = 0; i < VECTORS; i++) {
     const v128_t y = read_eight(&layout, bytes, i, bits);
-    store(out, i, wasm_i16x8_q15mulr_sat(wasm_i16x8_mul(y, splat16(1 << (15 - bits))), splat16(Q)));
+    store(out, i, wasm_i16x8_q15mulr_sat(wasm_i16x8_mul(y, scale), q));
   }
 }
 

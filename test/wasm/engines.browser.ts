@@ -1,4 +1,5 @@
 // The kernel tests, built by the module's own compiler and flags, and the vectors in Chromium.
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -6,7 +7,7 @@ import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { launchChromium } from '../../scripts/chromium.ts';
 import { list, root } from '../../scripts/sources.js';
-import { emscripten, MODULE, moduleSources } from '../../wasm/emscripten.ts';
+import { emscripten, MODULE, moduleSources, toolchainEnvironment } from '../../wasm/emscripten.ts';
 import { readVectors } from '../conformance/register.ts';
 import { SUITES } from '../conformance/suites.ts';
 import { failedKernels, fieldDigest } from './kernel-tests.ts';
@@ -21,6 +22,20 @@ const kernelTests = emscripten(
   // Free memory at both ends, for the guarded buffers.
   ['--global-base=65536', '--initial-heap=65536', '-z', 'stack-size=262144'],
 );
+
+const module = readFileSync(join(root, MODULE));
+
+test('the module has no division, whose time would depend on its operands', () => {
+  const disassemble = (input: Uint8Array) =>
+    String(execFileSync('llvm-objdump', ['-d', '-'], { input, env: toolchainEnvironment(), maxBuffer: 1 << 28 }));
+  const division = /\s[if]\d+(x\d+)?\.(div|rem)/;
+  const text = disassemble(module);
+  expect(text).toMatch(/i16x8\.q15mulr_sat_s/);
+  expect(text).not.toMatch(/<unknown>|relaxed/);
+  expect(text.split('\n').filter((line) => division.test(line))).toEqual([]);
+  // The tests do divide, which shows that the search works.
+  expect(division.test(disassemble(kernelTests))).toBe(true);
+});
 
 describe('in Node', () => {
   test('the kernels agree with the portable ones, at the extremes of their bounds', () => {
@@ -61,6 +76,6 @@ describe('in Chromium', () => {
   });
 
   test.each(SUITES.map(([name], index) => [name, index]))('the module passes %s', async (_, index) => {
-    expect(await call('runSuite', readFileSync(join(root, MODULE)), index)).toBeGreaterThan(0);
+    expect(await call('runSuite', module, index)).toBeGreaterThan(0);
   });
 });

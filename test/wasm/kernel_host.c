@@ -12,9 +12,10 @@ static size_t last_buffer;
 
 uint8_t *guarded_buffer(size_t index) {
   alignas(64) static uint8_t inner[GUARDED_BUFFERS][GUARDED_BYTES];
-  static volatile uintptr_t first;
-  if (index == last_buffer) return (uint8_t *)(__builtin_wasm_memory_size(0) * PAGE - GUARDED_BYTES);
-  return index == (last_buffer + 1) % GUARDED_BUFFERS ? (uint8_t *)first : inner[index];
+  if (index != last_buffer && index != (last_buffer + 1) % GUARDED_BUFFERS) return inner[index];
+  /* Address 0 is ordinary memory here, so the compiler must not see a null pointer. */
+  const volatile uintptr_t address = index == last_buffer ? __builtin_wasm_memory_size(0) * PAGE - GUARDED_BYTES : 0;
+  return (uint8_t *)address; /* NOLINT(performance-no-int-to-ptr): the address is the point */
 }
 
 void report_failure(const char *what) { report(what); }

@@ -1,0 +1,131 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { MAX_ITEMS, Status } from '../../lib/abi.ts';
+import { createAlgorithms } from '../../lib/algorithms.ts';
+import { ARENA_BYTES, SLOT_SLACK } from '../../lib/binary.ts';
+import { Engine } from '../../lib/engine.ts';
+import { wasmBytes } from '../../lib/platform/files.ts';
+import { wasmBinary } from '../../lib/wasm.ts';
+
+const module = new WebAssembly.Module(wasmBytes());
+
+function open() {
+  const binary = wasmBinary(module);
+  const engine = new Engine(binary);
+  return { binary, memory: Buffer.from(binary.arena.buffer), algorithms: createAlgorithms(() => engine) };
+}
+
+/** Every kind of request that a scheme takes, with `after` called between them. */
+function exercise(scheme, after = () => {}) {
+  const step = (result) => {
+    after();
+    return result;
+  };
+  const { publicKey, secretKey } = step(scheme.keygen());
+  const key = step(scheme.importSecretKey(secretKey));
+  step(scheme.getPublicKey(secretKey));
+  if ('sign' in scheme) {
+    step(key.sign(publicKey));
+    step(scheme.verify(step(scheme.sign(publicKey, secretKey)), publicKey, publicKey));
+  } else {
+    const { cipherText } = step(scheme.encapsulate(publicKey));
+    step(key.decapsulate(cipherText));
+    step(scheme.decapsulate(cipherText, secretKey));
+  }
+}
+
+const SCHEMES = ['ml_kem512', 'ml_kem1024', 'ml_kem768_x25519', 'ml_dsa44', 'ml_dsa87'];
+const isZero = (bytes: Buffer) => bytes.equals(Buffer.alloc(bytes.length));
+
+afterEach(() => {
+  vi.restoreAllMocks();
+});
+
+test('the module imports nothing, and its memory cannot grow', () => {
+  expect(WebAssembly.Module.imports(module)).toEqual([]);
+  const { exports } = new WebAssembly.Instance(module);
+  expect(Object.keys(exports).sort()).toEqual(['memory', 'open', 'run', 'shared']);
+  expect(() => exports.memory.grow(1)).toThrow(RangeError);
+});
+
+test('a module with one wrong bit in a table fails its self-test', () => {
+  const bytes = Buffer.from(wasmBytes());
+  const lastRoundConstant = bytes.indexOf(Buffer.from('0880008000000080', 'hex'));
+  expect(lastRoundConstant).toBeGreaterThan(0);
+  bytes[lastRoundConstant] ^= 1;
+  expect(() => wasmBinary(new WebAssembly.Module(bytes))).toThrow(
+    expect.objectContaining({ code: 'ERR_PQ_BACKEND', message: expect.stringContaining('self-test') }),
+  );
+});
+
+test('an engine that cannot reserve memory gets an error that says what to change', () => {
+  vi.spyOn(WebAssembly, 'Instance').mockImplementation(
+    class {
+      constructor() {
+        throw new RangeError('Out of memory');
+      }
+    },
+  );
+  expect(() => wasmBinary(module)).toThrow(
+    expect.objectContaining({ code: 'ERR_PQ_BACKEND', message: expect.stringMatching(/ulimit -v.*Out of memory/) }),
+  );
+});
+
+test.each(SCHEMES)('%s wipes every part of the stack that it used', (name) => {
+  const STACK_BYTES = 65536;
+  // The frame of pq_run itself holds only addresses.
+  const OUTER_FRAME_BYTES = 256;
+  const { memory, algorithms } = open();
+  const stack = memory.subarray(0, STACK_BYTES - OUTER_FRAME_BYTES).fill(0xa5);
+  exercise(algorithms[name], () => {
+    const touched = stack.subarray(stack.findIndex((byte) => byte !== 0xa5));
+    expect(touched.length).toBeGreaterThan(1000);
+    expect(isZero(touched)).toBe(true);
+  });
+});
+
+test.each(SCHEMES)('%s leaves no prepared key in the module', (name) => {
+  const { binary, memory, algorithms } = open();
+  const area = binary.arena.byteOffset + ARENA_BYTES + 8 * MAX_ITEMS;
+  memory[area] = 1;
+  exercise(algorithms[name]);
+  expect(isZero(memory.subarray(area, area + (1 << 20)))).toBe(true);
+});
+
+test('one request holds the most keys of the largest kind', () => {
+  const { binary, algorithms } = open();
+  const run = vi.spyOn(binary, 'run');
+  algorithms.ml_dsa87.generateKey().sign(new Uint8Array(1));
+  const largest = Math.max(...run.mock.calls.flatMap(([slots]) => slots.map((slot) => slot.byteLength)));
+  expect(largest).toBeGreaterThan(56 * 1024);
+  // The arena is wiped, so it holds a request for no keys.
+  expect(binary.run(Array.from({ length: MAX_ITEMS }, () => new ArrayBuffer(largest)))).toBe(Status.ok);
+});
+
+test.each([
+  ['too many', Array(MAX_ITEMS + 1).fill(SLOT_SLACK)],
+  ['too short', [SLOT_SLACK - 1]],
+  ['too long together', [5 << 20, 5 << 20]],
+])('refuses slots that are %s, and keeps no copy', (_, sizes) => {
+  const { binary, memory } = open();
+  expect(binary.run(sizes.map((size) => new Uint8Array(size).fill(0xc3).buffer))).toBe(Status.badRequest);
+  expect(memory.includes(Buffer.alloc(32, 0xc3))).toBe(false);
+});
+
+test('fills exactly the range asked for with random bytes, past what getRandomValues gives at once', () => {
+  const { binary, memory } = open();
+  const length = 2 * 65536 + 32;
+  expect(binary.random(100, length)).toBe(true);
+  const arena = memory.subarray(binary.arena.byteOffset);
+  expect(isZero(arena.subarray(0, 100)) && isZero(arena.subarray(100 + length, ARENA_BYTES))).toBe(true);
+  expect(arena.subarray(100, 100 + length).includes(Buffer.alloc(16))).toBe(false);
+});
+
+test('reports a range outside the arena, or a failed random source', () => {
+  const { binary } = open();
+  expect(binary.random(ARENA_BYTES - 31, 32)).toBe(false);
+  expect(binary.random(-1, 32)).toBe(false);
+  vi.spyOn(crypto, 'getRandomValues').mockImplementation(() => {
+    throw new Error('no entropy');
+  });
+  expect(binary.random(0, 32)).toBe(false);
+});
