@@ -100,10 +100,9 @@ export function createScheme<S extends Spec, Secret, Public>(
       const call = `${name} getPublicKey`;
       return runOne(engine(), call, spec.publicKey, new Item(rawKey(call, spec, 'secretKey', secretKey), EMPTY));
     },
-    generateKey() {
-      const call = `${name} generateKey`;
-      return new SecretKey(new Material(engine(), spec, generateParts(engine(), call, spec)).prepared(call));
-    },
+    // A fresh key needs no check, so it is prepared at its first operation: many are only exported.
+    generateKey: () =>
+      new SecretKey(new Material(engine(), spec, generateParts(engine(), `${name} generateKey`, spec))),
     importSecretKey: (source) => new SecretKey(load(`${name} importSecretKey`, 'secret', source)),
     importPublicKey: (source) => new PublicKey(load(`${name} importPublicKey`, 'public', source)),
   };

@@ -135,7 +135,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
       const controller = new AbortController();
       const { signal } = controller;
       const { seen, ml_dsa44: dsa } = watched(backend);
-      const key = dsa.generateKey();
+      const key = dsa.importSecretKey({ seed: bytes(32) });
       const slot = new Uint8Array([...seen.slots][0]);
       const chunks = times(100, () => new Uint8Array(1));
       const pending = [dsa.signBatchAsync(chunks, key, { signal }), key.signStream(chunks, { signal })];

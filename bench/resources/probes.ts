@@ -1,0 +1,184 @@
+import { createHash } from 'node:crypto';
+import { stat } from 'node:fs/promises';
+import { createAlgorithms } from '../../lib/algorithms.ts';
+import { Backends } from '../../lib/backends.ts';
+import { ml_dsa65, ml_dsa87, ml_kem768, type SignedBy } from '../../lib/index.ts';
+import { platform } from '../../lib/platform/node.ts';
+import { measure } from '../measure.ts';
+
+export interface Figure {
+  label: string;
+  value: number;
+  unit: string;
+  atMost?: number;
+  atLeast?: number;
+}
+
+const MB = 1e6;
+const CHUNK = new Uint8Array(64 << 10).fill(1);
+const VERIFICATIONS = 10_000;
+
+const resident = () => process.memoryUsage.rss() / MB;
+
+/** Reuses one chunk, so that the memory measured is pqmagic's and not the source's. */
+function* chunks(bytes: number, onProgress?: () => void) {
+  for (let index = 0; index < bytes / CHUNK.length; index++) {
+    if (index % 256 === 0) onProgress?.();
+    yield CHUNK;
+  }
+}
+
+/** How many times longer the first takes than the second, at their fastest over interleaved rounds. */
+async function ratio(seconds: number, ...runs: (() => unknown)[]): Promise<number> {
+  const [first, second] = await measure(
+    runs.map((run) => ({ inputs: 1, run })),
+    { seconds },
+  );
+  return first.microseconds / second.microseconds;
+}
+
+/** Every item has arrays of its own, so no raw key is recognised and prepared. */
+function signedItems(prepared: boolean): SignedBy[] {
+  const key = ml_dsa65.generateKey();
+  const messages = Array.from({ length: 100 }, (_, index) => new Uint8Array(32).fill(index));
+  const signatures = ml_dsa65.signBatch(messages, key);
+  return Array.from({ length: VERIFICATIONS }, (_, index) => ({
+    signature: signatures[index % 100].slice(),
+    message: messages[index % 100].slice(),
+    publicKey: prepared ? key.publicKey : key.publicKey.export('raw'),
+  }));
+}
+
+async function stream(native: boolean): Promise<Figure[]> {
+  const key = ml_dsa65.generateKey();
+  const before = resident();
+  let peak = before;
+  await key.signStream(
+    chunks(2 ** 31, () => {
+      peak = Math.max(peak, resident());
+    }),
+  );
+  const sample = 2 ** 23;
+  const shake = () => {
+    const hash = createHash('shake256');
+    for (const chunk of chunks(sample)) hash.update(chunk);
+    return hash.digest();
+  };
+  const speed = await ratio(5, shake, () => key.signStream(chunks(sample)));
+  return [
+    { label: 'Signing a 2 GiB stream: memory added', value: peak - before, unit: ' MB', atMost: 32 },
+    {
+      label: "Signing a stream: speed against Node's SHAKE256",
+      value: speed,
+      unit: 'x',
+      atLeast: native ? 1 : undefined,
+    },
+  ];
+}
+
+/** The longest gap between timers, and the longest fs.stat, from when the inputs are copied until the batch ends. */
+async function delays(items: SignedBy[]) {
+  const longest = { copy: performance.now(), stall: 0, stat: 0 };
+  let running = true;
+  const verifying = ml_dsa65.assertBatchAsync(items).finally(() => {
+    running = false;
+  });
+  longest.copy = performance.now() - longest.copy;
+  const watch = async (name: 'stall' | 'stat', wait: () => Promise<unknown>) => {
+    while (running) {
+      const start = performance.now();
+      await wait();
+      longest[name] = Math.max(longest[name], performance.now() - start);
+    }
+  };
+  await Promise.all([
+    verifying,
+    watch('stall', () => new Promise((resolve) => setTimeout(resolve))),
+    watch('stat', () => stat('.')),
+  ]);
+  return longest;
+}
+
+async function loop(): Promise<Figure[]> {
+  const items = signedItems(false);
+  const rounds: Awaited<ReturnType<typeof delays>>[] = [];
+  for (let round = 0; round < 5; round++) rounds.push(await delays(items));
+  const median = (name: 'copy' | 'stall' | 'stat') => rounds.map((each) => each[name]).sort((a, b) => a - b)[2];
+  const during = '10,000 async ML-DSA-65 verifications, median of 5';
+  return [
+    { label: `${during}: copying the inputs`, value: median('copy'), unit: ' ms' },
+    { label: `${during}: longest stall after that`, value: median('stall'), unit: ' ms', atMost: 20 },
+    { label: `${during}: longest fs.stat`, value: median('stat'), unit: ' ms', atMost: 20 },
+  ];
+}
+
+async function cores(native: boolean): Promise<Figure[]> {
+  if (!native) return [];
+  const [one, two] = [1, 2].map((threads) => {
+    const backends = new Backends({ ...platform, threads: () => threads });
+    return createAlgorithms(() => backends.chosen()).ml_dsa65;
+  });
+  const figures: Figure[] = [];
+  for (const prepared of [false, true]) {
+    const items = signedItems(prepared);
+    const value = await ratio(
+      6,
+      () => one.assertBatchAsync(items),
+      () => two.assertBatchAsync(items),
+    );
+    figures.push({
+      label: `Those verifications, two threads against one: ${prepared ? 'one key object' : 'raw keys'}`,
+      value,
+      unit: 'x',
+      atLeast: 1.7,
+    });
+  }
+  return figures;
+}
+
+async function size(): Promise<Figure[]> {
+  const key = ml_kem768.generateKey();
+  const { cipherText } = key.publicKey.encapsulate();
+  const [large, small] = [100_000, 10_000].map((count) => new Array(count).fill(cipherText));
+  const figures: Figure[] = [];
+  for (const call of ['decapsulateBatch', 'decapsulateBatchAsync'] as const) {
+    // Ten small batches, so that both sides last as long and meet as much interference.
+    const tenSmall = async () => {
+      for (let round = 0; round < 10; round++) await ml_kem768[call](small, key);
+    };
+    const value = 10 * (await ratio(4, () => ml_kem768[call](large, key), tenSmall));
+    figures.push({
+      label: `${call}: 100,000 items against 10,000 (ten, within a tenth)`,
+      value,
+      unit: 'x',
+      atMost: 11,
+    });
+  }
+  return figures;
+}
+
+async function keys(): Promise<Figure[]> {
+  const { seed, publicKey } = ml_dsa87.keygen();
+  const peaks = [0, 0, 0, 0];
+  const before = resident();
+  for (let index = 0; index < 200_000; index++) {
+    // Importing prepares a key at once, which generateKey puts off.
+    if (index % 4 === 0) ml_dsa87.importSecretKey({ seed });
+    else ml_dsa87.importPublicKey(publicKey);
+    const quarter = Math.floor(index / 50_000);
+    if (index % 100 === 0) peaks[quarter] = Math.max(peaks[quarter], resident());
+  }
+  const dropped = '200,000 ML-DSA-87 keys dropped without yielding';
+  return [
+    { label: `${dropped}: memory added at the peak`, value: Math.max(...peaks) - before, unit: ' MB' },
+    {
+      label: `${dropped}: last quarter's peak against the first's`,
+      value: peaks[3] / peaks[0],
+      unit: 'x',
+      atMost: 1.25,
+    },
+  ];
+}
+
+/** Each is told whether its back end is native. */
+export const PROBES: Record<string, (native: boolean) => Promise<Figure[]>> = { stream, loop, cores, size, keys };

@@ -1,0 +1,56 @@
+// Runs every js example of the README and the docs, each as a program of its own in an empty folder.
+// A comment after a console.log is what that line must print, unless it depends on the machine's back end.
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { build } from 'esbuild';
+import { expect, test } from 'vitest';
+import { list, root } from '../scripts/sources.js';
+
+function examplesOf(page) {
+  const text = readFileSync(join(root, page), 'utf8');
+  return [...text.matchAll(/^ *```(?:js|javascript)\r?\n(.*?)^ *```/gms)].map((match) => ({
+    place: `${page}:${text.slice(0, match.index).split('\n').length}`,
+    code: match[1],
+  }));
+}
+
+async function check({ place, code }) {
+  // As deep as lib/platform, from which the library finds its binaries.
+  const outfile = join(root, '.cache/examples', `${place.replace(/\W/g, '-')}.mjs`);
+  await build({
+    stdin: { contents: code, resolveDir: root },
+    alias: { pqmagic: './lib/index.ts', 'pqmagic/webcrypto': './lib/webcrypto.ts' },
+    absWorkingDir: root,
+    outfile,
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+  });
+  const cwd = mkdtempSync(join(tmpdir(), 'pqmagic-example-'));
+  try {
+    const env = { ...process.env, FORCE_COLOR: '0' };
+    const { stdout } = await promisify(execFile)(process.execPath, [outfile], { cwd, env });
+    const logs = [...code.matchAll(/^ *console\.log\((.*)\); \/\/ (.*)$/gm)];
+    const promised = logs.filter(([, args]) => !args.includes('backend(')).map(([, , output]) => output);
+    const printed = stdout.split(/\r?\n/).filter((line) => promised.includes(line));
+    expect(printed, `${place} printed:\n${stdout}`).toEqual(promised);
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
+}
+
+const PAGES = [...readdirSync(root), ...list('docs')].filter((path) => path.endsWith('.md'));
+
+test.each(PAGES.flatMap(examplesOf))('the example at $place runs', check);
+
+test('an example that throws, or prints something else, is caught', async () => {
+  await expect(
+    check({ place: 'throws', code: "import { ml_dsa44 } from 'pqmagic'; ml_dsa44.sign();" }),
+  ).rejects.toThrow('ERR_PQ_TYPE');
+  await expect(check({ place: 'misprints', code: 'console.log(1 + 1); // 3' })).rejects.toThrow('misprints printed');
+});
