@@ -17,7 +17,7 @@ int main(int argc, char **argv) {
     fputs("usage: program run|dry BACKEND_ID < requests\n", stderr);
     return 2;
   }
-  if (!choose((uint32_t)atoi(argv[2]))) {
+  if (!choose((uint32_t)strtoul(argv[2], NULL, 10))) {
     fputs("this CPU or this build lacks the back end\n", stderr);
     return 1;
   }

@@ -12,7 +12,7 @@ const ZBB_AND_V = 'rv64,v=true,vlen=128,vext_spec=v1.0,zbb=true';
 export async function report({ only, signatures = 32, profile }: Options): Promise<void> {
   const compiler = clang('riscv64');
   const reference = (...flags: string[]) => pqclean(compiler, 'clean', flags);
-  const ours = await pqmagic(compiler, 'rvv', ['-march=rv64gc']);
+  const ours = await pqmagic(compiler, 'rvv');
   const columns = [
     { name: 'Reference', program: await reference('-march=rv64gc'), cpu: PLAIN },
     // The paper's core has no LMUL above 1.
