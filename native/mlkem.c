@@ -2,11 +2,12 @@
  *
  * A routine takes a group of items through each stage together, so that their hashes share lanes. A raw key is first
  * brought into the form that a prepared key keeps. */
+#include "mlkem.h"
+
 #include "ct.h"
 #include "scheme.h"
 
 enum {
-  MAX_K = 4,
   ETA2 = 2,
   MAX_NOISE_BYTES = 64 * 3,
   POLY_BYTES = 384,
@@ -18,19 +19,6 @@ typedef struct {
   size_t k;
   unsigned eta1, du, dv;
 } parameters;
-
-typedef struct {
-  uint8_t h[SEED_BYTES];
-  mlkem_ntt rows[]; /* k + 1 rows of k: the transpose of A, then t */
-} encapsulation_key;
-
-/* A slot holds one of these, then the encapsulation key. */
-typedef struct {
-  uint8_t h[SEED_BYTES], z[SEED_BYTES];
-  mlkem_ntt s[MAX_K];
-} decapsulation_key;
-
-#define ENCAPSULATION_KEY_SIZE(k) (sizeof(encapsulation_key) + sizeof(mlkem_ntt) * ((k) + 1) * (k))
 
 typedef struct {
   pq_sponge sponge;
@@ -180,7 +168,7 @@ static void make_key_pair(pq_context *context, const parameters *p, uint8_t *ek,
   scratch *s = new_scratch(context, p);
   mlkem_ntt *a = PUBLIC_ARRAY(context, mlkem_ntt, k * k);
   noise *s_and_e = SECRET_ARRAY(context, noise, 2 * k);
-  const pq_sponge *rows[MAX_K];
+  const pq_sponge *rows[MLKEM_MAX_K];
   /* In the order that brings t[0] soonest. */
   for (size_t i = 0; i < k; i++) {
     rows[i] = start_row(context, k, a, rho, i, false);
@@ -245,7 +233,7 @@ static pq_status encapsulate(pq_context *context, const pq_scheme *scheme, pq_it
   for (size_t n = 0; n < count; n++) {
     jobs[n].ek = items[n].prepared;
     jobs[n].hashing_ek = NULL;
-    if (items[n].key == NULL) continue;
+    if (items[n].prepared != NULL) continue;
     encapsulation_key *key = pq_public_memory(&context->workspace, scheme->prepared_public);
     jobs[n].ek = key;
     jobs[n].hashing_ek = start_encapsulation_key(context, p->k, key, items[n].key);
@@ -278,7 +266,7 @@ static pq_status decapsulate(pq_context *context, const pq_scheme *scheme, pq_it
   rejection *rejections = SECRET_ARRAY(context, rejection, count);
   scratch *s = new_scratch(context, p);
   for (size_t n = 0; n < count; n++) {
-    if (items[n].key == NULL) {
+    if (items[n].prepared != NULL) {
       keys[n] = items[n].prepared;
       jobs[n].ek = (const encapsulation_key *)(keys[n] + 1);
     } else {
@@ -372,18 +360,18 @@ static pq_routine *const ROUTINES[PQ_VERIFY + 1] = {
 };
 
 /* Tables 2 and 3. */
-#define PARAMETER_SET(name, k, eta1, du, dv)                                    \
-  static const parameters name##_parameters = {k, eta1, du, dv};                \
-  const pq_scheme name = {                                                      \
-      .seed = 2 * SEED_BYTES,                                                   \
-      .public_key = POLY_BYTES * (k) + SEED_BYTES,                              \
-      .secret_key = 2 * POLY_BYTES * (k) + 3 * SEED_BYTES,                      \
-      .randomness = SEED_BYTES,                                                 \
-      .text = 32 * ((du) * (k) + (dv)),                                         \
-      .prepared_public = ENCAPSULATION_KEY_SIZE(k),                             \
-      .prepared_secret = sizeof(decapsulation_key) + ENCAPSULATION_KEY_SIZE(k), \
-      .routines = ROUTINES,                                                     \
-      .parameters = &name##_parameters,                                         \
+#define PARAMETER_SET(name, k, eta1, du, dv)                     \
+  static const parameters name##_parameters = {k, eta1, du, dv}; \
+  const pq_scheme name = {                                       \
+      .seed = 2 * SEED_BYTES,                                    \
+      .public_key = POLY_BYTES * (k) + SEED_BYTES,               \
+      .secret_key = 2 * POLY_BYTES * (k) + 3 * SEED_BYTES,       \
+      .randomness = SEED_BYTES,                                  \
+      .text = 32 * ((du) * (k) + (dv)),                          \
+      .prepared_public = MLKEM_PREPARED_PUBLIC_BYTES(k),         \
+      .prepared_secret = MLKEM_PREPARED_SECRET_BYTES(k),         \
+      .routines = ROUTINES,                                      \
+      .parameters = &name##_parameters,                          \
   }
 
 PARAMETER_SET(pq_mlkem512, 2, 3, 10, 4);

@@ -1,9 +1,8 @@
 /* X-Wing (MLKEM768-X25519): ML-KEM-768 and X25519 side by side, with their secrets hashed together.
  *
  * Public keys, ciphertexts and randomness are ML-KEM's followed by X25519's. The secret key is a seed for both. */
-#include <stdlib.h>
-
 #include "ct.h"
+#include "mlkem.h"
 #include "scheme.h"
 #include "x25519.h"
 
@@ -14,9 +13,6 @@ enum {
   MLKEM_PUBLIC_BYTES = 1184,
   MLKEM_SECRET_BYTES = 2400,
   MLKEM_CIPHERTEXT_BYTES = 1088,
-  /* The sizes in pq_mlkem768, which C cannot use as constants. */
-  MLKEM_PREPARED_PUBLIC_BYTES = PQ_ALIGNMENT + 12 * sizeof(mlkem_ntt),
-  MLKEM_PREPARED_SECRET_BYTES = PQ_ALIGNMENT + 4 * sizeof(mlkem_ntt) + MLKEM_PREPARED_PUBLIC_BYTES,
 };
 
 /* A slot holds one of these, then ML-KEM's prepared key. A public key has no scalar. */
@@ -127,8 +123,7 @@ static pq_status keygen(pq_context *context, const pq_scheme *scheme, pq_item *i
 }
 
 static pq_status prepare_public(pq_context *context, const pq_scheme *scheme, pq_item *items, size_t count) {
-  /* As with the workspace, stopping is safer than writing past a slot. */
-  if (sizeof(curve_key) + pq_mlkem768.prepared_public > scheme->prepared_public) abort();
+  (void)scheme;
   pq_item *halves = PUBLIC_ARRAY(context, pq_item, count);
   for (size_t n = 0; n < count; n++) {
     curve_key *key = items[n].prepared;
@@ -140,7 +135,7 @@ static pq_status prepare_public(pq_context *context, const pq_scheme *scheme, pq
 }
 
 static pq_status prepare_secret(pq_context *context, const pq_scheme *scheme, pq_item *items, size_t count) {
-  if (sizeof(curve_key) + pq_mlkem768.prepared_secret > scheme->prepared_secret) abort();
+  (void)scheme;
   curve_work work = {.count = 0};
   const expanded_key *keys = expand(context, &work, items, count);
   finish(context, &work);
@@ -225,7 +220,7 @@ const pq_scheme pq_xwing = {
     .secret_key = SEED_BYTES,
     .randomness = MLKEM_RANDOMNESS_BYTES + X25519_BYTES,
     .text = MLKEM_CIPHERTEXT_BYTES + X25519_BYTES,
-    .prepared_public = sizeof(curve_key) + MLKEM_PREPARED_PUBLIC_BYTES,
-    .prepared_secret = sizeof(curve_key) + MLKEM_PREPARED_SECRET_BYTES,
+    .prepared_public = sizeof(curve_key) + MLKEM_PREPARED_PUBLIC_BYTES(3),
+    .prepared_secret = sizeof(curve_key) + MLKEM_PREPARED_SECRET_BYTES(3),
     .routines = ROUTINES,
 };

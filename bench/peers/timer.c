@@ -36,6 +36,7 @@ static double microseconds(void) {
 }
 
 static void open_library(contender *one, const char *path, const char *id) {
+  /* NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): loading the named library is this program's job */
   void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   if (library == NULL) die(path, dlerror());
   one->path = path;

@@ -21,7 +21,8 @@ static void clear_registers(void) { _mm256_zeroall(); }
 
 /* The C library may use a string instruction, which is slow to start. */
 static void wipe(void *bytes, size_t size) {
-  for (volatile vector *at = bytes, *end = at + size / sizeof *at; at < end; at += 2) {
+  volatile vector *at = bytes;
+  for (size_t left = size; left > 0; left -= 64, at += 2) {
     at[0] = _mm256_setzero_si256();
     at[1] = _mm256_setzero_si256();
   }
