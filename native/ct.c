@@ -6,7 +6,7 @@
 /* More than the deepest chain of frames below pq_run. */
 enum { STACK_WIPE_BYTES = 6144 };
 
-uint32_t pq_differ(const uint8_t *a, const uint8_t *b, size_t size) {
+PQ_INLINE uint64_t differing_bits(const uint8_t *a, const uint8_t *b, size_t size) {
   uint64_t difference = 0;
   for (size_t i = 0; i < size; i += 8) {
     uint64_t x, y;
@@ -14,6 +14,18 @@ uint32_t pq_differ(const uint8_t *a, const uint8_t *b, size_t size) {
     memcpy(&y, b + i, 8);
     difference |= x ^ y;
   }
+  return difference;
+}
+
+uint32_t pq_differ(const uint8_t *a, const uint8_t *b, size_t size) {
+#ifdef __riscv
+  /* Here a word is loaded byte by byte, unless the compiler knows that it is aligned. */
+  const uint64_t difference = ((uintptr_t)a | (uintptr_t)b) % 8 == 0
+                                  ? differing_bits(__builtin_assume_aligned(a, 8), __builtin_assume_aligned(b, 8), size)
+                                  : differing_bits(a, b, size);
+#else
+  const uint64_t difference = differing_bits(a, b, size);
+#endif
   const uint32_t folded = ct_barrier((uint32_t)difference | (uint32_t)(difference >> 32));
   return ct_barrier(0U - (ct_barrier(folded | (0U - folded)) >> 31));
 }

@@ -2,6 +2,16 @@
 
 PQ_INLINE void xor_bytes(uint8_t *restrict state, const uint8_t *restrict input, size_t size) {
   size_t i = 0;
+#ifdef __riscv
+  /* Here a word is moved byte by byte, unless the compiler knows that it is aligned. */
+  if (((uintptr_t)state | (uintptr_t)input) % 8 == 0) {
+    for (; i + 8 <= size; i += 8) {
+      uint64_t more;
+      memcpy(&more, __builtin_assume_aligned(input + i, 8), 8);
+      *(uint64_t *)(state + i) ^= more;
+    }
+  }
+#endif
   for (; i + 8 <= size; i += 8) {
     uint64_t word, more;
     memcpy(&word, state + i, 8);
@@ -12,8 +22,12 @@ PQ_INLINE void xor_bytes(uint8_t *restrict state, const uint8_t *restrict input,
   for (; i < size; i++) state[i] ^= input[i];
 }
 
-/* Not memcpy, which GCC makes a string instruction when it can see that the size is small. */
+/* Not memcpy, which GCC makes a string instruction when it can see that the size is small. RISC-V has no such
+ * instruction, and its C library moves whole words where inline code cannot. */
 PQ_INLINE void copy_block(uint8_t *restrict output, const uint8_t *restrict block, size_t size) {
+#ifdef __riscv
+  memcpy(output, block, size);
+#else
   if (size < 32) {
     memcpy(output, block, size);
     return;
@@ -23,6 +37,7 @@ PQ_INLINE void copy_block(uint8_t *restrict output, const uint8_t *restrict bloc
     i = ct_barrier((uint32_t)i);
   }
   memcpy(output + size - 32, block + size - 32, 32);
+#endif
 }
 
 PQ_INLINE void pad(pq_sponge *sponge) {
@@ -110,7 +125,7 @@ PQ_INLINE bool advance(sponge_queue *queue, uint64_t *const *states, size_t coun
 }
 
 /* Fills the lanes, and permutes until they must be filled again. */
-static void step(pq_lanes *lanes) {
+static void step_together(pq_lanes *lanes) {
   uint64_t **states = lanes->states;
   const size_t chains = peek(&lanes->chains, states, lanes->keccak->lanes);
   const size_t bulk = peek(&lanes->bulk, states + chains, lanes->keccak->lanes - chains);
@@ -118,6 +133,27 @@ static void step(pq_lanes *lanes) {
     lanes->keccak->permute(states, chains + bulk);
     changed = advance(&lanes->chains, states, chains);
     changed |= advance(&lanes->bulk, states + chains, bulk);
+  }
+}
+
+/* One lane leaves nothing to regroup, so the first job runs until it is done. */
+static void step_alone(pq_lanes *lanes) {
+  sponge_queue *queue = lanes->chains.count > 0 ? &lanes->chains : &lanes->bulk;
+  pq_sponge *sponge = queue->first;
+  queue->first = sponge->next;
+  queue->count--;
+  lanes->states[0] = sponge->state;
+  do {
+    lanes->keccak->permute(lanes->states, 1);
+  } while (sponge->squeezing ? squeeze(sponge) : absorb(sponge));
+  sponge->queued = false;
+}
+
+PQ_INLINE void step(pq_lanes *lanes) {
+  if (lanes->keccak->lanes == 1) {
+    step_alone(lanes);
+  } else {
+    step_together(lanes);
   }
 }
 
