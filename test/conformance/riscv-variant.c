@@ -1,6 +1,11 @@
-/* Prints which Keccak and which polynomial kernels the rvv back end chooses, and whether choosing left a trace. */
+/* Prints which Keccak and which polynomial kernels the rvv back end chooses, and fails if choosing left a trace.
+ *
+ * It stands in for the kernel's riscv_hwprobe, which QEMU 7 lacks. The argument is the extensions to report, or an
+ * error number, negated. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): for sigaction */
+#include <errno.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -8,13 +13,30 @@
 #include "portable/kernels.h"
 #include "rvv/kernels.h"
 
+static long answer;
+
+long syscall(long number, ...) {
+  va_list arguments;
+  va_start(arguments, number);
+  int64_t *key_and_value = va_arg(arguments, int64_t *);
+  va_end(arguments);
+  if (number != 258 || key_and_value[0] != 4) abort();
+  if (answer < 0) {
+    errno = (int)-answer;
+    return -1;
+  }
+  key_and_value[1] = answer;
+  return 0;
+}
+
 static void host_handler(int signal) {
   (void)signal;
   (void)puts("the host's handler ran");
   exit(1);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+  answer = argc > 1 ? strtol(argv[1], NULL, 10) : -ENOSYS;
   struct sigaction action = {.sa_handler = host_handler};
   sigset_t blocked;
   sigaction(SIGILL, &action, NULL);

@@ -1,4 +1,5 @@
 // The rvv back end under QEMU: one binary for RV64GC, on CPUs with and without Zbb and V.
+import { constants } from 'node:os';
 import { describe, expect, test } from 'vitest';
 import { build, compile, coreSources, crossClang, type Program } from '../../scripts/native.ts';
 import { buildDriver, capture, driverBackends, driverExecutor } from './driver.ts';
@@ -14,8 +15,9 @@ const qemu = (model: string, program: string) => ['qemu-riscv64', '-cpu', model,
 const CLANG = { toolchain: crossClang('riscv64'), flags: ['-static'] };
 const GCC = { toolchain: ['riscv64-linux-gnu-gcc'], flags: ['-static'] };
 
-async function variant(model: string, options: Omit<Program, 'sources'>) {
-  return String(await capture(qemu(model, await build({ sources: ['test/conformance/riscv-variant.c'], ...options }))));
+async function variant(model: string, options: Omit<Program, 'sources'>, ...args: string[]) {
+  const program = await build({ sources: ['test/conformance/riscv-variant.c'], ...options });
+  return String(await capture([...qemu(model, program), ...args]));
 }
 
 async function expectSoundKernels(command: string[]) {
@@ -40,6 +42,14 @@ describe.each([
   test('passes the kernel tests', () => expectSoundKernels(command));
 
   testVectors(driverExecutor(command, 'rvv'), 100);
+});
+
+test.each([
+  ['reports Zbb', 1 << 4, 'zbb, portable'],
+  ['reports all else', 0xffff & ~(1 << 4), 'scalar, portable'],
+  ['is refused by a sandbox', -constants.errno.EPERM, 'scalar, portable'],
+])('where riscv_hwprobe %s, its word is taken', async (_, answer, expected) => {
+  expect(await variant(cpu(true), CLANG, String(answer))).toBe(expected);
 });
 
 test('the vector kernels pass CCTV accumulated ML-DSA field functions', async () => {
