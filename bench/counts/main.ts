@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { missedTargets, type Options } from './report.ts';
 
 const ARCHITECTURES: Record<string, () => Promise<{ report(options: Options): Promise<void> }>> = {
+  arm: () => import('./arm.ts'),
   riscv: () => import('./riscv.ts'),
 };
 

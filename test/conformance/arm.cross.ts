@@ -7,7 +7,8 @@ import { readVectors, testVectors } from './register.ts';
 const qemu = (cpu: string, program: string) => ['qemu-aarch64', '-cpu', cpu, program];
 
 const CLANG = { toolchain: crossClang('aarch64'), flags: ['-static'] };
-const GCC = { toolchain: ['aarch64-linux-gnu-gcc'], flags: ['-static'] };
+// With -fPIC, so that the addon of arm-addon.cross.ts has these very objects.
+const GCC = { toolchain: ['aarch64-linux-gnu-gcc'], flags: ['-fPIC', '-static'] };
 
 const driver = await buildDriver(CLANG);
 const variant = await build({ sources: ['test/conformance/arm-variant.c'], ...CLANG });
@@ -16,13 +17,17 @@ async function expectSoundKernels(command: string[]) {
   expect(String(await capture([...command, 'kernels', 'neon']))).toBe('0 failures\n');
 }
 
+// The variants differ only in Keccak, so two take every vector, and the rest take those that cost least to emulate.
+const ALL = /./;
+const QUICK = /ACVP (sha|ml-kem|ml-dsa-keygen|ml-dsa-sigver)|unlucky|accumulated ML-DSA-44/;
+
 describe.each([
-  ['QEMU max', 'max', 'vector with SHA3'],
-  ['Cortex-A53', 'cortex-a53', 'scalar'],
-  ['Cortex-A72', 'cortex-a72', 'vector'],
-  ['Neoverse N1', 'neoverse-n1', 'hybrid'],
-  ['Neoverse V1', 'max,midr=0x411fd401', 'hybrid with SHA3'],
-])('aarch64 on %s', (_, cpu, expected) => {
+  ['QEMU max', 'max', 'vector with SHA3', ALL],
+  ['Cortex-A53', 'cortex-a53', 'scalar', ALL],
+  ['Cortex-A72', 'cortex-a72', 'vector', QUICK],
+  ['Neoverse N1', 'neoverse-n1', 'hybrid', QUICK],
+  ['Neoverse V1', 'max,midr=0x411fd401', 'hybrid with SHA3', QUICK],
+])('aarch64 on %s', (_, cpu, expected, vectors) => {
   const command = qemu(cpu, driver);
 
   test(`prefers neon, and chooses the ${expected} Keccak`, async () => {
@@ -32,7 +37,7 @@ describe.each([
 
   test('passes the kernel tests', () => expectSoundKernels(command));
 
-  testVectors(driverExecutor(command, 'neon'), 100);
+  testVectors(driverExecutor(command, 'neon'), 100, vectors);
 });
 
 test.each([

@@ -24,9 +24,9 @@ function shake128() {
   return { update: (bytes: Uint8Array) => hash.update(bytes), clone: () => hash.copy({ outputLength: 32 }) };
 }
 
-/** One test for each set of vectors. Use 100 rounds under an emulator. */
-export function testVectors(executor: Executor, rounds: Setting['rounds']) {
-  test.each(SUITES)('passes %s', async (_, suite) => {
+/** One test for each set of vectors whose name matches. Use 100 rounds under an emulator. */
+export function testVectors(executor: Executor, rounds: Setting['rounds'], only = /./) {
+  test.each(SUITES.filter(([name]) => only.test(name)))('passes %s', async (_, suite) => {
     expect(await suite({ executor, read: readVectors, rounds, shake128 })).toBeGreaterThan(0);
   });
 }

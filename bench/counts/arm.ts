@@ -1,0 +1,54 @@
+// Each variant of the NEON back end, beside the reference code and PQClean's own code for AArch64.
+import { measure } from './measure.ts';
+import { clang, type Program, pqclean, pqmagic } from './programs.ts';
+import { qemu } from './qemu.ts';
+import { type Options, printProfile, printTable, timesFewer, whole } from './report.ts';
+import { workloads } from './workloads.ts';
+
+const VARIANTS = [
+  { name: 'SHA3', cpu: 'max', sha3: true },
+  { name: 'SHA3, Neoverse V1', cpu: 'max,midr=0x411fd401', sha3: true },
+  { name: 'Neoverse N1', cpu: 'neoverse-n1', sha3: false },
+  { name: 'Cortex-A72', cpu: 'cortex-a72', sha3: false },
+  { name: 'Cortex-A53', cpu: 'cortex-a53', sha3: false },
+];
+
+const NOTE = `
+Each core gets the Keccak that llvm-mca's model of it runs in the fewest cycles, which is not always the shortest.
+"SHA3" is what Apple's cores run. Neoverse V1 (Graviton 3) has one pipe for SHA3, and hashes on its integer pipes too.
+The last three have no SHA3, and Cortex-A53 hashes on its integer pipes alone.`;
+
+export async function report({ only, signatures = 32, profile }: Options): Promise<void> {
+  const compiler = clang('aarch64');
+  const ours = await pqmagic(compiler, 'neon');
+  const clean = await pqclean(compiler, 'clean');
+  const tuned = await pqclean(compiler, 'aarch64', ['-march=armv8.2-a+sha3']);
+  const counts: string[][] = [];
+  const againstReference: string[][] = [];
+  const againstPeer: string[][] = [];
+  for (const workload of workloads(only, signatures)) {
+    const count = async (program: Program, cpu: string): Promise<number> => {
+      const measured = measure(await qemu('aarch64', cpu), program, workload);
+      if (profile && program === ours) printProfile(`${workload.name}, ${cpu}`, measured);
+      return measured.totals.instructions;
+    };
+    const reference = await count(clean, 'cortex-a53');
+    const peer = await count(tuned, 'max');
+    const row: number[] = [];
+    for (const { cpu } of VARIANTS) row.push(await count(ours, cpu));
+    counts.push([workload.name, ...[reference, peer, ...row].map(whole)]);
+    againstReference.push([workload.name, ...row.map((figure) => timesFewer(figure, reference, 3))]);
+    const withSha3 = row.filter((_, i) => VARIANTS[i].sha3);
+    againstPeer.push([workload.name, ...withSha3.map((figure) => timesFewer(figure, peer, 1))]);
+  }
+  const names = VARIANTS.map(({ name }) => name);
+  printTable(
+    `AArch64: emulated instructions (QEMU, ${compiler[0]} -O3; signing is the mean of ${signatures} messages)`,
+    ['Operation', 'Reference', 'PQClean, SHA3', ...names],
+    counts,
+  );
+  printTable('AArch64: times fewer than the reference', ['Operation', ...names], againstReference);
+  const namesWithSha3 = names.filter((_, i) => VARIANTS[i].sha3);
+  printTable("AArch64: times fewer than PQClean's aarch64 code", ['Operation', ...namesWithSha3], againstPeer);
+  console.log(NOTE);
+}
