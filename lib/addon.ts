@@ -10,6 +10,7 @@ export interface Addon {
     id: number,
     arena: ArrayBuffer,
     length: number,
+    kept: number,
     ...slots: ArrayBuffer[]
   ): Promise<{ status: number; arena: ArrayBuffer }>;
 }
@@ -23,7 +24,10 @@ export function addonBinary({ random, run, runAsync }: Addon, id: number): Binar
     // Single calls come this way, and are spared the spread.
     run: (slots) =>
       slots.length === 0 ? run(id, memory) : slots.length === 1 ? run(id, memory, slots[0]) : run(id, memory, ...slots),
-    runAsync: (length, slots) =>
-      runAsync(id, memory, length, ...slots).then(({ status, arena }) => ({ status, arena: new Uint8Array(arena) })),
+    runAsync: (length, kept, slots) =>
+      runAsync(id, memory, length, kept, ...slots).then(({ status, arena }) => ({
+        status,
+        arena: new Uint8Array(arena),
+      })),
   };
 }

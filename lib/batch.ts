@@ -2,22 +2,17 @@
 
 import { MAX_ITEMS, Operation } from './abi.ts';
 import { ARENA_BYTES } from './binary.ts';
-import { copyOf, EMPTY, isBytes, viewOf } from './bytes.ts';
+import { copyOf, isBytes } from './bytes.ts';
 import { arenaBytes, type Engine, type Item, type Shape } from './engine.ts';
 import { atIndex, describe, PqError } from './errors.ts';
 import { Material } from './material.ts';
 import { MU_BYTES, muItem, startMu } from './mu.ts';
-import { throwIfAborted } from './options.ts';
-import { PIECE_BYTES } from './shake.ts';
 import type { Spec } from './specs.ts';
-import type { Signal } from './types.ts';
 
 const MOST_ITEMS = 1_000_000;
 const MOST_BYTES = 2 ** 31;
 /** A longer message is first hashed to mu, a piece at a time. */
 const LONGEST_INLINE = ARENA_BYTES / 2;
-/** With no other thread, one request is as long as the event loop waits. */
-const ITEMS_PER_TURN = 16;
 /** A raw key repays its preparation from this many uses on. */
 const USES_TO_PREPARE = 4;
 /** Bounds the memory that one batch spends on preparing raw keys. */
@@ -33,7 +28,7 @@ export interface Batch<Result> {
 export type Runner<Result, Outcome> = (batch: Batch<Result>) => Outcome;
 
 /** The items of one request, and the place of the first in its batch. */
-interface Chunk {
+export interface Chunk {
   first: number;
   items: Item[];
 }
@@ -65,7 +60,7 @@ export function mapItems<From, To>(values: readonly From[], convert: (value: Fro
 }
 
 /** How many of the caller's bytes an item holds. */
-function inputBytes(shape: Shape<unknown>, item: Item): number {
+export function inputBytes(shape: Shape<unknown>, item: Item): number {
   return (isBytes(item.key) ? shape.key : 0) + (item.input ? shape.input : 0) + item.messageLength;
 }
 
@@ -101,10 +96,10 @@ export function sharePublicKeys<Result>(batch: Batch<Result>, spec: Spec): Batch
   return batch;
 }
 
-const isLong = (item: Item) => item.messageLength > LONGEST_INLINE;
+export const isLong = (item: Item) => item.messageLength > LONGEST_INLINE;
 
 /** A long message gets a chunk of its own. */
-function split({ shape, items }: Batch<unknown>, mostItems: number): Chunk[] {
+export function split({ shape, items }: Batch<unknown>, mostItems: number): Chunk[] {
   const chunks: Chunk[] = [];
   let room = 0;
   for (let index = 0; index < items.length; index++) {
@@ -120,7 +115,7 @@ function split({ shape, items }: Batch<unknown>, mostItems: number): Chunk[] {
   return chunks;
 }
 
-function muOf(engine: Engine, call: string, shape: Shape<unknown>, key: Item['key'], prefix: Uint8Array) {
+export function muOf(engine: Engine, call: string, shape: Shape<unknown>, key: Item['key'], prefix: Uint8Array) {
   return startMu(engine, call, isBytes(key) ? key : key.raw, shape.operation === Operation.sign, prefix);
 }
 
@@ -145,77 +140,5 @@ export function runBatch<Result>(batch: Batch<Result>): Result[] {
     if (items.length === 1) results.push(runOne(engine, call, shape, items[0], first));
     else results.push(...engine.run(call, shape, items, first));
   }
-  return results;
-}
-
-/** Moves a chunk's items onto one private copy of the caller's bytes, and gives that copy. */
-function snapshot(shape: Shape<unknown>, items: readonly Item[]): Uint8Array {
-  const copy = new Uint8Array(items.reduce((sum, item) => sum + inputBytes(shape, item), 0));
-  let used = 0;
-  const keep = (bytes: Uint8Array, length: number) => {
-    if (length === 0) return EMPTY;
-    const kept = copy.subarray(used, used + length);
-    kept.set(viewOf(bytes, 0, length));
-    used += length;
-    return kept;
-  };
-  for (const item of items) {
-    if (isBytes(item.key)) item.key = keep(item.key, shape.key);
-    if (item.input) item.input = keep(item.input, shape.input);
-    item.message = keep(item.message, item.messageLength);
-  }
-  return copy;
-}
-
-async function runChunkAsync<Result>({ engine, call, shape }: Batch<Result>, { first, items }: Chunk, signal?: Signal) {
-  const [item] = items;
-  if (!isLong(item)) return engine.runAsync(call, shape, items, first);
-  const mu = muOf(engine, call, shape, item.key, item.prefix);
-  for (let at = 0; at < item.messageLength; at += PIECE_BYTES) {
-    throwIfAborted(signal);
-    await mu.updateAsync(item.message, at, item.messageLength);
-    item.message.fill(0, at, at + PIECE_BYTES);
-  }
-  return engine.runAsync(call, shape, [muItem(item.key, item.input, mu.digest(MU_BYTES))], first);
-}
-
-/** Copies the inputs and holds the keys before it first waits. */
-export async function runBatchAsync<Result>(batch: Batch<Result>, signal: Signal | undefined): Promise<Result[]> {
-  const { engine, shape, items } = batch;
-  const { width } = engine.gate;
-  // A small batch is spread over the threads, in chunks that still fill the widest vector.
-  const spread = Math.min(MAX_ITEMS, 8 * Math.ceil(items.length / (8 * width)));
-  const chunks = split(batch, engine.threaded ? spread : ITEMS_PER_TURN);
-  const copies: (Uint8Array | undefined)[] = chunks.map((chunk) => snapshot(shape, chunk.items));
-  const keys = new Set<Material>();
-  for (const { key } of items) if (!isBytes(key)) keys.add(key);
-
-  const results = new Array<Result>(items.length);
-  const failures: { chunk: number; error: unknown }[] = [];
-  let next = 0;
-  const work = async () => {
-    while (next < chunks.length && failures.length === 0) {
-      const chunk = next++;
-      try {
-        throwIfAborted(signal);
-        const done = await runChunkAsync(batch, chunks[chunk], signal);
-        for (let index = 0; index < done.length; index++) results[chunks[chunk].first + index] = done[index];
-        // A long message has been wiped piece by piece, which keeps each turn short.
-        const [head] = chunks[chunk].items;
-        copies[chunk]?.fill(0, 0, isLong(head) ? -head.messageLength : undefined);
-        copies[chunk] = undefined;
-      } catch (error) {
-        failures.push({ chunk, error });
-      }
-    }
-  };
-
-  for (const key of keys) key.hold();
-  await Promise.all(Array.from({ length: Math.min(width, chunks.length) }, work));
-  for (const key of keys) key.release();
-  for (const copy of copies) copy?.fill(0);
-  // Chunks start in order and all that started have ended, so this is the first bad item of the whole batch.
-  if (failures.length > 0) throw failures.sort((a, b) => a.chunk - b.chunk)[0].error;
-  throwIfAborted(signal);
   return results;
 }

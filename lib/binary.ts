@@ -17,9 +17,13 @@ export interface Binary {
   run(slots: readonly ArrayBuffer[]): number;
   /**
    * Where there are threads: copies the first `length` bytes of the arena and the slots at once, runs the request on
-   * another thread, and gives the bytes as the core left them. The caller wipes them.
+   * another thread, and gives the first `kept` bytes as the core left them. The caller wipes them.
    */
-  runAsync?(length: number, slots: readonly ArrayBuffer[]): Promise<{ status: number; arena: Uint8Array }>;
+  runAsync?(
+    length: number,
+    kept: number,
+    slots: readonly ArrayBuffer[],
+  ): Promise<{ status: number; arena: Uint8Array }>;
 }
 
 /** What differs between Node, browsers and other hosts. Nothing here is called before the first operation. */

@@ -72,6 +72,21 @@ export function copyOf(bytes: Uint8Array, length = byteLength(bytes)): Bytes {
   return copy;
 }
 
+/**
+ * Copies an argument that was found to be `length` bytes. Another thread can grow shared memory at any moment, so if
+ * this throws, it may have written anywhere from `offset` on.
+ */
+export function copyInto(call: string, target: Uint8Array, offset: number, bytes: Uint8Array, length: number): void {
+  if (length === 0) return;
+  try {
+    target.set(bytes, offset);
+    if (byteLength(bytes) === length) return;
+  } catch {
+    // It no longer fits, which is the same fault.
+  }
+  throw new PqError('ERR_PQ_LENGTH', `${call}: an argument changed its length during the call.`);
+}
+
 /** Takes the same time wherever two arrays of one length differ. */
 export function equalBytes(a: Uint8Array, b: Uint8Array): boolean {
   if (a.length !== b.length) return false;

@@ -1,15 +1,7 @@
 // ML-DSA: the raw calls and the batches.
 
-import {
-  mapItems,
-  newBatch,
-  type Runner,
-  readList,
-  runBatch,
-  runBatchAsync,
-  runOne,
-  sharePublicKeys,
-} from './batch.ts';
+import { mapItems, newBatch, type Runner, readList, runBatch, runOne, sharePublicKeys } from './batch.ts';
+import { runBatchAsync } from './batch-async.ts';
 import { checkBytes, copyOf } from './bytes.ts';
 import { messageItem, SIGN_OPTIONS, SigningKey, VERIFY_OPTIONS, VerifyingKey } from './dsa-keys.ts';
 import type { Engine, Item } from './engine.ts';

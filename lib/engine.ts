@@ -3,7 +3,7 @@
 
 import { Field, Flag, HEADER_WORDS, ITEM_WORDS, Operation, Status } from './abi.ts';
 import { ARENA_BYTES, type Binary, SLOT_SLACK } from './binary.ts';
-import { byteLength, EMPTY, isBytes } from './bytes.ts';
+import { copyInto, EMPTY, isBytes } from './bytes.ts';
 import { atIndex, PqError } from './errors.ts';
 import type { Material } from './material.ts';
 import { Gate, nextTurn } from './scheduling.ts';
@@ -36,6 +36,9 @@ export class Item {
 
 /** The word at which an item's fields start. */
 const itemWord = (index: number) => HEADER_WORDS + index * ITEM_WORDS;
+
+const resultsEnd = (shape: Shape<unknown>, count: number) =>
+  4 * itemWord(count) + count * (shape.output + shape.secret);
 
 /** How much of the arena an item takes, the request's header included. */
 export function arenaBytes(shape: Shape<unknown>, item: Item): number {
@@ -142,7 +145,9 @@ export class Engine {
       let started: ReturnType<NonNullable<Binary['runAsync']>>;
       try {
         this.#write(call, shape, items, slots);
-        started = this.#binary.runAsync(this.#used, slots);
+        // Only a suspended hash has its result among its operands.
+        const kept = shape.operation === Operation.hash ? this.#used : resultsEnd(shape, items.length);
+        started = this.#binary.runAsync(this.#used, kept, slots);
       } finally {
         this.#wipe();
       }
@@ -197,58 +202,48 @@ export class Engine {
     return slots ?? NO_SLOTS;
   }
 
+  /** Lays the request out as its items, their results, their inputs, and then their keys and messages. */
   #write(call: string, shape: Shape<unknown>, items: readonly Item[], slots: readonly ArrayBuffer[]): void {
-    const { words } = this.#arena;
+    const { bytes, words } = this.#arena;
+    // Until the end is known, a failure must wipe everything.
+    this.#used = ARENA_BYTES;
     words[0] = shape.operation;
     words[1] = shape.algorithm;
     words[2] = items.length;
 
-    // The inputs lie together, so that one call to the operating system fills them all.
-    const inputs = 4 * itemWord(items.length);
-    this.#used = inputs + items.length * shape.input;
+    const inputs = resultsEnd(shape, items.length);
     if (items[0].input === undefined && !this.#binary.random(inputs, items.length * shape.input)) {
       throw new PqError('ERR_PQ_RANDOM', `${call}: the platform's random source failed.`);
     }
 
+    let outputAt = 4 * itemWord(items.length);
+    let end = inputs + items.length * shape.input;
     for (let index = 0; index < items.length; index++) {
       const { key, input, prefix, message, messageLength, flags } = items[index];
       const raw = isBytes(key);
       const inputAt = inputs + index * shape.input;
-      const keyAt = this.#used;
+      const keyAt = end;
       const prefixAt = raw ? keyAt + shape.key : keyAt;
-      const messageAt = prefixAt + prefix.length;
-      const outputAt = messageAt + messageLength;
-      this.#used = outputAt + shape.output + shape.secret;
+      end = prefixAt + prefix.length + messageLength;
 
       const at = itemWord(index);
       words[at + Field.flags] = raw ? flags : flags | Flag.prepared;
       words[at + Field.key] = raw ? keyAt : slots.length === 1 ? 0 : slots.indexOf(key.slotFor(this, call));
       words[at + Field.input] = inputAt;
       words[at + Field.message] = prefixAt;
-      words[at + Field.messageLength] = outputAt - prefixAt;
+      words[at + Field.messageLength] = end - prefixAt;
       words[at + Field.output] = outputAt;
       words[at + Field.outputLength] = shape.output;
       words[at + Field.secret] = outputAt + shape.output;
+      outputAt += shape.output + shape.secret;
 
-      if (input !== undefined) this.#copy(call, input, shape.input, inputAt);
-      if (raw) this.#copy(call, key, shape.key, keyAt);
-      if (outputAt === prefixAt) continue;
-      this.#copy(call, prefix, prefix.length, prefixAt);
-      this.#copy(call, message, messageLength, messageAt);
+      if (input !== undefined) copyInto(call, bytes, inputAt, input, shape.input);
+      if (raw) copyInto(call, bytes, keyAt, key, shape.key);
+      if (end === prefixAt) continue;
+      copyInto(call, bytes, prefixAt, prefix, prefix.length);
+      copyInto(call, bytes, prefixAt + prefix.length, message, messageLength);
     }
-  }
-
-  #copy(call: string, bytes: Uint8Array, length: number, offset: number): void {
-    if (length === 0) return;
-    try {
-      this.#arena.bytes.set(bytes, offset);
-      if (byteLength(bytes) === length) return;
-    } catch {
-      // It no longer fits, which is the same fault.
-    }
-    // Another thread can grow shared memory at any moment, so more may have been copied than was checked.
-    this.#used = ARENA_BYTES;
-    throw new PqError('ERR_PQ_LENGTH', `${call}: an argument changed its length during the call.`);
+    this.#used = end;
   }
 
   #wipe(): void {

@@ -1,15 +1,7 @@
 // ML-KEM and X-Wing: the raw calls, the batches and the key objects.
 
-import {
-  mapItems,
-  newBatch,
-  type Runner,
-  readList,
-  runBatch,
-  runBatchAsync,
-  runOne,
-  sharePublicKeys,
-} from './batch.ts';
+import { mapItems, newBatch, type Runner, readList, runBatch, runOne, sharePublicKeys } from './batch.ts';
+import { runBatchAsync } from './batch-async.ts';
 import { checkLength } from './bytes.ts';
 import { type Engine, Item } from './engine.ts';
 import { KeyObject, keyArgument, own, SecretKeyObject } from './keys.ts';

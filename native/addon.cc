@@ -93,7 +93,7 @@ struct Call {
  */
 class Job final : public Napi::AsyncWorker {
  public:
-  static Napi::Value Start(Napi::Env env, const Call &call) {
+  static Napi::Value Start(Napi::Env env, const Call &call, size_t kept) {
     uint64_t size = uint64_t{kSlack} + PQ_WORKSPACE_BYTES + call.arena.size;
     for (size_t i = 0; i < call.slot_count; i++) size += RoundUp(call.slots[i].size);
     auto *memory = static_cast<uint8_t *>(size <= kMostBytes ? malloc(static_cast<size_t>(size)) : nullptr);
@@ -101,7 +101,7 @@ class Job final : public Napi::AsyncWorker {
 
     /* Copy first: making the job runs async hooks, which are JavaScript. */
     const Call copy = CopyInto(Align(memory) + PQ_WORKSPACE_BYTES, call);
-    auto *job = new Job(env, copy, memory);
+    auto *job = new Job(env, copy, kept, memory);
     const Napi::Promise promise = job->deferred_.Promise();
     job->Queue();
     return promise;
@@ -116,8 +116,8 @@ class Job final : public Napi::AsyncWorker {
   static constexpr uint64_t kMostBytes = 64 << 20; /* far above a full arena and the largest slots */
 
   /* `memory` holds the workspace, then the copies that `call` points to. */
-  Job(Napi::Env env, const Call &call, uint8_t *memory)
-      : AsyncWorker(env, "pqmagic"), deferred_(env), call_(call), memory_(memory) {}
+  Job(Napi::Env env, const Call &call, size_t kept, uint8_t *memory)
+      : AsyncWorker(env, "pqmagic"), deferred_(env), call_(call), kept_(kept), memory_(memory) {}
 
   static Call CopyInto(uint8_t *next, const Call &call) {
     Call copy = call;
@@ -137,19 +137,20 @@ class Job final : public Napi::AsyncWorker {
 
   /* Each step fails, and gives an empty value, in a worker that is being terminated. */
   void OnOK() override {
-    Napi::ArrayBuffer arena = Napi::ArrayBuffer::New(Env(), call_.arena.size);
+    Napi::ArrayBuffer arena = Napi::ArrayBuffer::New(Env(), kept_);
     if (arena.IsEmpty()) return;
     Napi::Object result = Napi::Object::New(Env());
     if (result.IsEmpty() || !result.Set("status", Napi::Number::New(Env(), status_)) || !result.Set("arena", arena)) {
       return;
     }
     Span copy = {};
-    if (ReadBuffer(arena, &copy) && copy.size == call_.arena.size) memcpy(copy.data, call_.arena.data, copy.size);
+    if (ReadBuffer(arena, &copy) && copy.size == kept_) memcpy(copy.data, call_.arena.data, copy.size);
     deferred_.Resolve(result);
   }
 
   Napi::Promise::Deferred deferred_;
   Call call_;
+  size_t kept_; /* how much of the arena goes back to JavaScript */
   uint8_t *memory_;
   pq_status status_ = PQ_BAD_REQUEST;
 };
@@ -185,17 +186,18 @@ Napi::Value Run(const Napi::CallbackInfo &info) {
   return Napi::Number::New(info.Env(), call.Run(Align(instance->workspace)));
 }
 
-/* runAsync(id, arena, length, ...slots): a promise of the status, and of the first `length` bytes as the core left
- * them. */
+/* runAsync(id, arena, length, kept, ...slots): runs a copy of the first `length` bytes. Promises the status, and the
+ * first `kept` bytes as the core left them. */
 Napi::Value RunAsync(const Napi::CallbackInfo &info) {
   Call call = {};
   uint32_t length = 0;
-  if (!call.Read(info, *info.Env().GetInstanceData<Instance>(), 3) || !ReadNumber(info[2], &length) ||
-      length > call.arena.size) {
-    return Refuse(info.Env(), "expected runAsync(id, arena, length, ...slots)");
+  uint32_t kept = 0;
+  if (!call.Read(info, *info.Env().GetInstanceData<Instance>(), 4) || !ReadNumber(info[2], &length) ||
+      !ReadNumber(info[3], &kept) || kept > length || length > call.arena.size) {
+    return Refuse(info.Env(), "expected runAsync(id, arena, length, kept, ...slots)");
   }
   call.arena.size = length;
-  return Job::Start(info.Env(), call);
+  return Job::Start(info.Env(), call, kept);
 }
 
 Napi::Object Init(Napi::Env env, Napi::Object exports) {

@@ -37,9 +37,9 @@ export function watched(backend, changes: Partial<Binary> = {}, threads = 2) {
       run: (slots) => binary.run(record(slots)),
       runAsync:
         runAsync &&
-        (async (length, slots) => {
+        (async (length, kept, slots) => {
           seen.mostRunning = Math.max(seen.mostRunning, ++seen.running);
-          const reply = await runAsync(length, record(slots));
+          const reply = await runAsync(length, kept, record(slots));
           seen.running--;
           seen.replies.push(reply.arena);
           return reply;

@@ -16,7 +16,8 @@ const ids = BACKEND_NAMES.map((_, id) => id).filter((id) => addon.open(id) === S
 assert.throws(() => addon.run(PORTABLE, arena, arena), TypeError, 'a slot must lie apart from the arena');
 assert.throws(() => addon.run(PORTABLE, new SharedArrayBuffer(64)), TypeError);
 assert.throws(() => addon.run(PORTABLE, arena, ...Array.from({ length: 65 }, () => new ArrayBuffer(128))), TypeError);
-assert.throws(() => addon.runAsync(PORTABLE, arena, arena.byteLength + 1), TypeError);
+assert.throws(() => addon.runAsync(PORTABLE, arena, arena.byteLength + 1, 0), TypeError);
+assert.throws(() => addon.runAsync(PORTABLE, arena, 100, 101), TypeError);
 assert.throws(() => addon.random(arena, 2 ** 32 - 1, 2), TypeError);
 
 const settings = { seed: 7, numRuns: 3000 };
@@ -50,7 +51,9 @@ const statuses = new Set();
 for (const [id, head, fields, inPlace] of fc.sample(requests, settings)) {
   new Uint32Array(arena).set([...head, ...fields]);
   statuses.add(
-    inPlace ? addon.run(id, arena, ...slots) : (await addon.runAsync(id, arena, arena.byteLength, ...slots)).status,
+    inPlace
+      ? addon.run(id, arena, ...slots)
+      : (await addon.runAsync(id, arena, arena.byteLength, 100, ...slots)).status,
   );
 }
 assert(statuses.has(Status.ok) && statuses.has(Status.badRequest), 'the requests must reach the core');
@@ -59,7 +62,7 @@ assert(statuses.has(Status.ok) && statuses.has(Status.badRequest), 'the requests
 const doomed = new ArrayBuffer(2 ** 20);
 new Uint32Array(doomed).set([Operation.slotSizes, 0, 1, 0, 0, 0, 0, 0, 4 * (HEADER_WORDS + ITEM_WORDS)]);
 const hook = createHook({ init: (_, type) => type === 'pqmagic' && detach(doomed) }).enable();
-assert.equal((await addon.runAsync(PORTABLE, doomed, doomed.byteLength)).status, Status.ok);
+assert.equal((await addon.runAsync(PORTABLE, doomed, doomed.byteLength, 0)).status, Status.ok);
 assert.equal(doomed.byteLength, 0);
 hook.disable();
 

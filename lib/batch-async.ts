@@ -1,0 +1,110 @@
+// Runs a batch without blocking the event loop: its inputs are copied at once, and its chunks then wait their turns.
+
+import { MAX_ITEMS } from './abi.ts';
+import { type Batch, type Chunk, inputBytes, isLong, muOf, split } from './batch.ts';
+import { copyInto, isBytes } from './bytes.ts';
+import { Item } from './engine.ts';
+import type { Material } from './material.ts';
+import { MU_BYTES, muItem } from './mu.ts';
+import { throwIfAborted } from './options.ts';
+import { PIECE_BYTES } from './shake.ts';
+import type { Signal } from './types.ts';
+
+/** With no other thread, one request is as long as the event loop waits. */
+const ITEMS_PER_TURN = 16;
+/** Of the widest back end. */
+const LANES = 8;
+
+/** The caller's bytes for a chunk, end to end. It has no view for each item, which would keep the collector busy. */
+function snapshot({ call, shape }: Batch<unknown>, { items }: Chunk): Uint8Array {
+  const copy = new Uint8Array(items.reduce((sum, item) => sum + inputBytes(shape, item), 0));
+  let used = 0;
+  const keep = (bytes: Uint8Array, length: number) => {
+    copyInto(call, copy, used, bytes, length);
+    used += length;
+  };
+  for (const { key, input, message, messageLength } of items) {
+    if (isBytes(key)) keep(key, shape.key);
+    if (input) keep(input, shape.input);
+    keep(message, messageLength);
+  }
+  return copy;
+}
+
+/** The chunk's items, over its snapshot. */
+function restore({ shape }: Batch<unknown>, { items }: Chunk, copy: Uint8Array): Item[] {
+  let used = 0;
+  const next = (length: number) => {
+    used += length;
+    return copy.subarray(used - length, used);
+  };
+  return items.map(
+    ({ key, input, messageLength, prefix }) =>
+      new Item(
+        isBytes(key) ? next(shape.key) : key,
+        input && next(shape.input),
+        next(messageLength),
+        messageLength,
+        prefix,
+      ),
+  );
+}
+
+/** Wipes `copy` if it succeeds. */
+async function runChunk<Result>(batch: Batch<Result>, chunk: Chunk, copy: Uint8Array, signal: Signal | undefined) {
+  const { engine, call, shape } = batch;
+  let items = restore(batch, chunk, copy);
+  let unwiped = copy.length;
+  if (isLong(items[0])) {
+    const [{ key, input, message, prefix }] = items;
+    const hash = muOf(engine, call, shape, key, prefix);
+    for (let at = 0; at < message.length; at += PIECE_BYTES) {
+      throwIfAborted(signal);
+      await hash.updateAsync(message, at, message.length);
+      message.fill(0, at, at + PIECE_BYTES);
+    }
+    unwiped -= message.length;
+    items = [muItem(key, input, hash.digest(MU_BYTES))];
+  }
+  const results = await engine.runAsync(call, shape, items, chunk.first);
+  copy.fill(0, 0, unwiped);
+  return results;
+}
+
+/** Copies the inputs and holds the keys before it first waits. */
+export async function runBatchAsync<Result>(batch: Batch<Result>, signal: Signal | undefined): Promise<Result[]> {
+  const { engine, items } = batch;
+  const { width } = engine.gate;
+  // A small batch is spread over the threads, in chunks that still fill the lanes.
+  const spread = Math.min(MAX_ITEMS, LANES * Math.ceil(items.length / (LANES * width)));
+  const chunks = split(batch, engine.threaded ? spread : ITEMS_PER_TURN);
+  const copies = new Map(chunks.map((chunk) => [chunk, snapshot(batch, chunk)]));
+  const keys = new Set<Material>();
+  for (const { key } of items) if (!isBytes(key)) keys.add(key);
+
+  const results = new Array<Result>(items.length);
+  const failures: { first: number; error: unknown }[] = [];
+  const waiting = copies.entries();
+  const work = async () => {
+    for (const [chunk, copy] of waiting) {
+      if (failures.length > 0) return;
+      try {
+        throwIfAborted(signal);
+        const done = await runChunk(batch, chunk, copy, signal);
+        for (let index = 0; index < done.length; index++) results[chunk.first + index] = done[index];
+        copies.delete(chunk);
+      } catch (error) {
+        failures.push({ first: chunk.first, error });
+      }
+    }
+  };
+
+  for (const key of keys) key.hold();
+  await Promise.all(Array.from({ length: Math.min(width, chunks.length) }, work));
+  for (const key of keys) key.release();
+  for (const copy of copies.values()) copy.fill(0);
+  // Chunks start in order and all that started have ended, so this is the first bad item of the whole batch.
+  if (failures.length > 0) throw failures.sort((a, b) => a.first - b.first)[0].error;
+  throwIfAborted(signal);
+  return results;
+}
