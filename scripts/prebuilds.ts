@@ -43,7 +43,7 @@ const COMPILE_FLAGS = {
 };
 const LINK_FLAGS = {
   linux: ['-Wl,--gc-sections', '-Wl,-z,noexecstack'],
-  darwin: ['-Wl,-dead_strip', '-undefined', 'dynamic_lookup'],
+  darwin: ['-Wl,-dead_strip', '-Wl,-install_name,pqmagic.node', '-undefined', 'dynamic_lookup'],
   win32: ['-Wl,--gc-sections', '-ladvapi32'],
 };
 
