@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { withBackend } from '../../lib/index.ts';
 import { runProgram } from './program.ts';
 import { BACKENDS, bytes, DETERMINISTIC, detach, hex, rejects, throws, times } from './table.ts';
+import { watched } from './watched.ts';
 
 const CLEAN_EXIT = { status: 0, signal: null, stderr: '' };
 
@@ -155,6 +156,20 @@ describe.each(BACKENDS)('on %s', (backend) => {
     const chunk = new Uint8Array(2 ** 22);
     setImmediate(() => detach(chunk));
     await rejects(dsa.generateKey().signStream([chunk]), 'ERR_PQ_TYPE');
+  });
+
+  test('shared memory that grows between its check and its copy causes an error, and leaves nothing behind', () => {
+    for (const length of [11, 2 ** 21]) {
+      const text = new Uint8Array(new SharedArrayBuffer(10, { maxByteLength: length }));
+      // Randomness is drawn in just that gap.
+      const random = () => {
+        text.buffer.grow(length);
+        return text.fill(1).length > 0;
+      };
+      const { binary, ml_dsa44 } = watched(backend, { random });
+      throws(() => ml_dsa44.sign(text, secretKey), 'ERR_PQ_LENGTH', { message: 'changed its length' });
+      expect(Buffer.alloc(binary.arena.length).equals(binary.arena)).toBe(true);
+    }
   });
 
   test('shared memory that changes and grows under calls gives errors or sound results', () => {

@@ -1,10 +1,21 @@
 // Searches the arena, the whole of WebAssembly's memory, and the slots for what an operation should have wiped.
 import { describe, expect, test } from 'vitest';
+import { ARENA_BYTES } from '../../lib/binary.ts';
 import { BACKENDS, bytes, DSA_SETS, flipped, KEM_SETS, shake, times } from './table.ts';
 import { watched } from './watched.ts';
 
 const WINDOW = 16;
-const isZero = (value) => Buffer.alloc(value.length).equals(value);
+const PAGE = 1 << 14;
+const ZEROS = Buffer.alloc(ARENA_BYTES);
+const isZero = (value) => ZEROS.subarray(0, value.length).equals(value);
+
+/** A memory without its empty pages, which are most of it. */
+function written(buffer) {
+  const pages = times(Math.ceil(buffer.byteLength / PAGE), (index) =>
+    Buffer.from(buffer).subarray(index * PAGE, (index + 1) * PAGE),
+  );
+  return Buffer.concat(pages.filter((page) => !isZero(page)));
+}
 
 /** A few short stretches, from the start of a secret to its end. */
 const windows = (secret, count = 3) =>
@@ -30,9 +41,7 @@ function preparedSecrets(secretSlot, publicSlot) {
 
 /** The names of the secrets that can still be found. */
 function leftBehind({ binary, seen }, secrets) {
-  const places = [binary.arena.buffer, ...seen.replies.splice(0).map(({ buffer }) => buffer)].map((each) =>
-    Buffer.from(each),
-  );
+  const places = [binary.arena, ...seen.replies.splice(0)].map(({ buffer }) => written(buffer));
   const lingers = (secret) =>
     windows(secret, secret.length > 64 ? 4 : 2).some((each) => places.some((place) => place.includes(each)));
   return Object.keys(secrets).filter((name) => lingers(secrets[name]));
