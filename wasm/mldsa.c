@@ -86,7 +86,7 @@ static void inverse_ntt(mldsa_poly *out, const mldsa_ntt *in) {
     ROLLED
     for (v128_t *at = c + 16 * block; at != c + 16 * block + 4; at++) {
       load_spread(v, 4, at, 4);
-      inverse_four(v, 4 + block);
+      inverse_four(v, 7 - block, false);
       store_spread(at, 4, v, 4);
     }
   }
@@ -96,8 +96,8 @@ static void inverse_ntt(mldsa_poly *out, const mldsa_ntt *in) {
     inverse_halves(v, 1);
     PQ_UNROLL
     for (size_t i = 0; i < 2; i++) {
-      store(c + j, 16 * i, multiply_centred(plus(v[i], v[i + 2]), load_roots(INVERSE_ROOTS, 0, 1)));
-      store(c + j, 16 * i + 32, multiply_centred(minus(v[i], v[i + 2]), load_roots(INVERSE_ROOTS, 1, 1)));
+      store(c + j, 16 * i, multiply_centred(plus(v[i], v[i + 2]), load_roots(SCALED, 1)));
+      store(c + j, 16 * i + 32, multiply_centred(minus(v[i + 2], v[i]), load_roots(SCALED + 1, 1)));
     }
   }
 }

@@ -26,7 +26,7 @@ static void ntt(mlkem_ntt *out, const mlkem_poly *in) {
     v128_t v[8];
     load_spread(v, 8, (const v128_t *)in + j, 4);
     PQ_UNROLL
-    for (size_t i = 0; i < 4; i++) forward_butterfly(&v[i], &v[i + 4], load_roots(FORWARD_ROOTS, 1, 1));
+    for (size_t i = 0; i < 4; i++) forward_butterfly(&v[i], &v[i + 4], load_roots(1, 1));
     forward_four(v, 2);
     forward_four(v + 4, 3);
     store_spread((v128_t *)out + j, 4, v, 8);
@@ -34,18 +34,18 @@ static void ntt(mlkem_ntt *out, const mlkem_poly *in) {
   forward_last_layers((v128_t *)out);
 }
 
-/* The first layer takes the scaling with it, and leaves less than 0.91q. Sums reach 7.3q in the fourth, where they are
- * reduced to 0.88q, and 7.1q in the seventh. */
+/* The first layer's reduction leaves less than 0.91q. Sums reach 7.3q in the fourth, where the scaling takes them to
+ * 0.88q, and 7.1q in the seventh. */
 static void inverse_ntt(mlkem_poly *out, const mlkem_ntt *in) {
   inverse_first_layers((v128_t *)out, (const v128_t *)in, true);
   ROLLED
   for (size_t j = 0; j < 4; j++) {
     v128_t v[8];
     load_spread(v, 8, (v128_t *)out + j, 4);
-    inverse_four(v, 2);
-    inverse_four(v + 4, 3);
+    inverse_four(v, 3, false);
+    inverse_four(v + 4, 2, false);
     PQ_UNROLL
-    for (size_t i = 0; i < 4; i++) inverse_butterfly(&v[i], &v[i + 4], load_roots(INVERSE_ROOTS, 1, 1));
+    for (size_t i = 0; i < 4; i++) inverse_butterfly(&v[i], &v[i + 4], load_roots(1, 1));
     store_spread((v128_t *)out + j, 4, v, 8);
   }
 }
@@ -60,7 +60,7 @@ static void make_factor(mlkem_factor *out, const mlkem_ntt *in) {
   ROLLED
   for (size_t i = 0; i < VECTORS; i++) {
     const v128_t b = load(in, i);
-    const root zetas = load_roots(FORWARD_ROOTS, 64 + 2 * i, 2);
+    const root zetas = load_roots(64 + 2 * i, 2);
     store(out, 2 * i, multiply(b, (root){spread_gammas(zetas.value, 1), spread_gammas(zetas.quotient, QUOTIENT(1))}));
     store(out, 2 * i + 1, wasm_i32x4_shl(b, 16) | wasm_u32x4_shr(b, 16));
   }

@@ -1,5 +1,5 @@
-/* Short names for what the kernels do most. Every shuffle here is one instruction on both x64 and arm64; an engine
- * makes any other pattern from a mask that it rebuilds at each use, so those go through a swizzle. */
+/* Short names for what the kernels do most. Every shuffle here is one instruction on both x64 and arm64. V8 makes an
+ * irregular one from a mask that it rebuilds at each use, so those go through a swizzle. */
 #ifndef PQ_WASM_SIMD_H
 #define PQ_WASM_SIMD_H
 

@@ -4,20 +4,17 @@ import { array, DSA, KEM, type Ring, range } from './ring.ts';
 /** A swizzle gives zero for this index. */
 const NOTHING = 128;
 
-/** Roots, then their Barrett quotients, each repeated to fill 32 bits. */
-function roots(name: string, ring: Ring, values: number[], quotientBits: number): string {
+/**
+ * The `count` roots, then the first 16 again times the 2^bits / count that an inverse transform owes, then the Barrett
+ * quotients of all those. Each is repeated to fill 32 bits.
+ */
+function roots(ring: Ring, count: number, quotientBits: number): string {
+  const zetas = range(count).map((i) => ring.zeta(i));
+  const scale = ring.montgomery(ring.inverse(count));
+  const values = [...zetas, ...zetas.slice(0, 16).map((zeta) => ring.multiply(zeta, scale))];
   const table = [...values, ...values.map((root) => ring.quotient(root, quotientBits))];
   const units = table.flatMap((x) => range(32 / ring.bits).map(() => x));
-  return array(`static alignas(16) const int${ring.bits}_t ${name}`, units, 256 / ring.bits);
-}
-
-/** The inverse roots for which `scaled` holds carry the factor 2^bits / count that the whole transform owes. */
-function transforms(ring: Ring, count: number, quotientBits: number, scaled: (i: number) => boolean): string {
-  const forward = range(count).map((i) => ring.zeta(i));
-  const scale = ring.montgomery(ring.inverse(count));
-  // No butterfly uses index 0, which is 1, so the scale itself is kept there.
-  const inverse = forward.map((root, i) => ring.multiply(ring.inverse(root), i === 0 || scaled(i) ? scale : 1));
-  return roots('FORWARD_ROOTS', ring, forward, quotientBits) + roots('INVERSE_ROOTS', ring, inverse, quotientBits);
+  return array(`static alignas(16) const int${ring.bits}_t ROOTS`, units, 256 / ring.bits);
 }
 
 /** The five vectors of a `layout`, for four fields that fill `size` bytes. */
@@ -50,8 +47,8 @@ function compaction(mask: number): number[] {
 export function files(): Record<string, string> {
   const layouts = range(13).flatMap((i) => layout(i + 1));
   return {
-    'wasm/mlkem_roots.inc': transforms(KEM, 128, 15, (i) => i >= 64),
-    'wasm/mldsa_roots.inc': transforms(DSA, 256, 32, (i) => i === 1),
+    'wasm/mlkem_roots.inc': roots(KEM, 128, 15),
+    'wasm/mldsa_roots.inc': roots(DSA, 256, 32),
     'wasm/tables.inc':
       array('alignas(16) const uint8_t pq_wasm_layouts', layouts, 16) +
       array('alignas(16) const uint8_t pq_wasm_compactions', range(256).flatMap(compaction), 16),
