@@ -1,6 +1,8 @@
 #include "kernels.h"
 
 #if PQ_HAVE_AVX512
+#include <immintrin.h>
+
 /* Spare elements repeat the last state. */
 PQ_INLINE uint64_t *const *padded(uint64_t **room, size_t width, uint64_t *const *states, size_t count) {
   if (count == width) return states;
@@ -26,9 +28,22 @@ static void permute(uint64_t *const *states, size_t count) {
 /* Tables of kernels take the platform's own calling convention, which on Windows is not the assembly's. */
 static void clear_registers(void) { pq_avx512_clear_registers(); }
 
+PQ_TARGET_BEGIN(AVX512_ISA)
+/* A cache line to each store, without the slow start of the string instruction that the C library may use. */
+static void wipe(void *bytes, size_t size) {
+  enum { RUN = 8 };
+  volatile __m512i *at = bytes, *const end = at + size / sizeof *at;
+  for (size_t runs = size / sizeof *at / RUN; runs > 0; runs--, at += RUN) {
+    PQ_UNROLL
+    for (size_t i = 0; i < RUN; i++) at[i] = _mm512_setzero_si512();
+  }
+  while (at < end) *at++ = _mm512_setzero_si512();
+}
+PQ_TARGET_END
+
 const pq_backend *pq_avx512_backend(void) {
   static const keccak_kernels keccak = {.lanes = 8, .permute = permute};
-  static const pq_backend backend = {&keccak, &pq_avx512_mlkem, &pq_avx512_mldsa, clear_registers, pq_wipe};
+  static const pq_backend backend = {&keccak, &pq_avx512_mlkem, &pq_avx512_mldsa, clear_registers, wipe};
   return pq_cpu_has_avx512() ? &backend : NULL;
 }
 #endif

@@ -38,7 +38,7 @@ typedef struct {
   __m512i even, odd;
 } products;
 
-PQ_INLINE products multiply(const mldsa_ntt *a, const mldsa_ntt *b, size_t i) {
+PQ_INLINE products multiply(const int32_t *a, const int32_t *b, size_t i) {
   const __m512i x = opaque(load(a, i)), y = opaque(load(b, i));
   return (products){_mm512_mul_epi32(x, y), _mm512_mul_epi32(odd_elements(x), odd_elements(y))};
 }
@@ -52,14 +52,14 @@ PQ_INLINE __m512i montgomery_reduce(__m512i x, __m512i q, __m512i q_inverse) {
 static void dot(mldsa_ntt *out, const mldsa_ntt *a, const mldsa_ntt *b, size_t count) {
   enum { HALF = VECTORS / 2 };
   const __m512i q = splat(Q), q_inverse = splat(MLDSA_Q_INVERSE);
-  for (size_t start = 0; start < VECTORS; start += HALF) {
+  for (size_t start = 0; start < PQ_N; start += PQ_N / 2) {
     products sums[HALF];
     PQ_UNROLL
-    for (size_t i = 0; i < HALF; i++) sums[i] = multiply(a, b, start + i);
+    for (size_t i = 0; i < HALF; i++) sums[i] = multiply(a->c + start, b->c + start, i);
     for (size_t n = 1; n < count; n++) {
       PQ_UNROLL
       for (size_t i = 0; i < HALF; i++) {
-        const products term = multiply(&a[n], &b[n], start + i);
+        const products term = multiply(a[n].c + start, b[n].c + start, i);
         sums[i] = (products){_mm512_add_epi64(sums[i].even, term.even), _mm512_add_epi64(sums[i].odd, term.odd)};
       }
     }
@@ -67,7 +67,7 @@ static void dot(mldsa_ntt *out, const mldsa_ntt *a, const mldsa_ntt *b, size_t c
     for (size_t i = 0; i < HALF; i++) {
       const __m512i even = montgomery_reduce(sums[i].even, q, q_inverse);
       const __m512i odd = montgomery_reduce(sums[i].odd, q, q_inverse);
-      store(out, start + i, _mm512_mask_shuffle_epi32(odd, 0x5555, even, _MM_PERM_DDBB));
+      store(out->c + start, i, _mm512_mask_shuffle_epi32(odd, 0x5555, even, _MM_PERM_DDBB));
     }
   }
 }
