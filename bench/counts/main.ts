@@ -4,6 +4,7 @@ import { missedTargets, type Options } from './report.ts';
 
 const ARCHITECTURES: Record<string, () => Promise<{ report(options: Options): Promise<void> }>> = {
   arm: () => import('./arm.ts'),
+  x86: () => import('./x86.ts'),
   riscv: () => import('./riscv.ts'),
 };
 

@@ -75,7 +75,7 @@ function arena(algorithm: Algorithm, operation: OperationName, call: Call): Buff
   return bytes.subarray(0, end);
 }
 
-function workload(algorithm: Algorithm, operation: OperationName, calls: Call[]): Workload {
+export function workload(algorithm: Algorithm, operation: OperationName, calls: Call[]): Workload {
   const arenas = calls.map((call) => arena(algorithm, operation, call));
   const word = (value: number): Uint8Array => new Uint8Array(Uint32Array.of(value).buffer);
   return {
