@@ -1,6 +1,7 @@
 // `npm run tidy` runs clang-tidy, and `npm run warnings` compiles with GCC and clang. Both take files, or check all.
 // A back end is empty on another target, so each file is checked on its own.
 import { checkoutFiles } from './checkout.ts';
+import { CLANG } from './native.ts';
 import { runAll } from './parallel.ts';
 import { C_FLAGS, CXX_FLAGS, DEFINES, FLAGS } from './sources.js';
 
@@ -26,7 +27,7 @@ const CHECKS: Record<string, (file: string) => string[][]> = {
   tidy: (file) => (file.endsWith('.S') ? [] : [['clang-tidy', '--quiet', file, '--', ...clangFlags(file)]]),
   warnings(file) {
     const compile = ['-c', file, '-o', '/dev/null'];
-    const clang = [process.env.PQMAGIC_CLANG || 'clang-19', ...clangFlags(file)];
+    const clang = [CLANG, ...clangFlags(file)];
     // clang 19 crashes on a vector operand of `asm` for WebAssembly. Emscripten compiles those files with -Werror.
     if (targetOf(file) === WASM) return [[...clang, '-fsyntax-only', file]];
     return [clang, [`${targetOf(file)}-gcc`, ...flagsOf(file)]].map((command) => [...command, ...compile]);

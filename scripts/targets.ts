@@ -1,5 +1,6 @@
 // The platforms that get a prebuild. lib/platform/addon.ts finds them by the same names.
 import { execFileSync } from 'node:child_process';
+import { CLANG } from './native.ts';
 import { list, root } from './sources.js';
 import { digest } from './tools.js';
 
@@ -54,8 +55,7 @@ const FEATURES = { x64: [], arm64: ['--mattr=+sha3'], riscv64: ['--mattr=+v,+zbb
 
 /** The back ends that a compiler has left out of a prebuild. This works for the prebuilds that cannot be run, too. */
 export function missingKernels(target: Target): string[] {
-  const clang = process.env.PQMAGIC_CLANG || 'clang-19';
-  const objdump = execFileSync(clang, ['-print-prog-name=llvm-objdump'], { encoding: 'utf8' }).trim();
+  const objdump = execFileSync(CLANG, ['-print-prog-name=llvm-objdump'], { encoding: 'utf8' }).trim();
   const options = { cwd: root, encoding: 'utf8', maxBuffer: 1 << 28 } as const;
   const code = execFileSync(objdump, ['-d', ...FEATURES[target.arch], pathOf(target)], options);
   return Object.entries(KERNELS[target.arch])
