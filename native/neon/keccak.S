@@ -16,8 +16,9 @@
 /* The frame, above the saved registers. */
 .equ SPILL, 160
 .equ VECTOR_CONSTANT, 168
-.equ SCALAR_CONSTANT, 176 /* and the end of the constants */
-.equ SCALAR_STATES, 192   /* the current one, and the next or NULL */
+.equ SCALAR_CONSTANT, 176
+.equ CONSTANTS_END, 184
+.equ SCALAR_STATES, 192 /* the current one, and the next or NULL */
 .equ VECTOR_STATES, 208
 .equ FRAME, 224
 
@@ -70,15 +71,6 @@
   add x2, x2, :lo12:pq_keccak_constants
 #endif
   add x3, x2, #(24 * 8)
-.endm
-
-/* Sets Z after the last round. */
-.macro scalar_iota
-  ldp x0, x1, [sp, #SCALAR_CONSTANT]
-  ldr x2, [x0], #8
-  str x0, [sp, #SCALAR_CONSTANT]
-  cmp x0, x1
-  eor x5, x5, x2
 .endm
 
 .macro vector_iota pointer
@@ -156,16 +148,23 @@
 1:
   stp x0, x1, [sp, #SCALAR_STATES]
   find_constants
+  add x2, x2, #8 /* to the second of each two constants, so that one step serves both rounds */
+  add x3, x3, #8
   stp x2, x3, [sp, #SCALAR_CONSTANT]
   scalar_load
 2:
   scalar_round_with_\kind\()_first_half
-  scalar_iota
+  ldr x0, [sp, #SCALAR_CONSTANT]
+  ldur x2, [x0, #-8]
+  eor x5, x5, x2 /* iota */
   scalar_round_with_\kind\()_second_half
-  ldr x3, [sp, #VECTOR_CONSTANT]
-  scalar_iota
+  ldp x3, x0, [sp, #VECTOR_CONSTANT]
+  ldr x1, [sp, #CONSTANTS_END]
+  ldr x2, [x0], #16
   vector_iota x3
-  str x3, [sp, #VECTOR_CONSTANT]
+  eor x5, x5, x2 /* iota */
+  stp x3, x0, [sp, #VECTOR_CONSTANT]
+  cmp x0, x1
   b.ne 2b
   ldp x0, x2, [sp, #SCALAR_STATES]
   scalar_store
@@ -190,7 +189,11 @@ PQ_FUNCTION(pq_neon_keccak_x1)
   scalar_load
 1:
   scalar_round
-  scalar_iota
+  ldp x0, x1, [sp, #SCALAR_CONSTANT]
+  ldr x2, [x0], #8
+  str x0, [sp, #SCALAR_CONSTANT]
+  eor x5, x5, x2 /* iota */
+  cmp x0, x1
   b.ne 1b
   ldr x0, [sp, #SCALAR_STATES]
   scalar_store
