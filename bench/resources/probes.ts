@@ -5,6 +5,7 @@ import { Backends } from '../../lib/backends.ts';
 import { ml_dsa65, ml_dsa87, ml_kem768, type SignedBy } from '../../lib/index.ts';
 import { platform } from '../../lib/platform/node.ts';
 import { measure } from '../measure.ts';
+import { overhead } from './overhead.ts';
 
 export interface Figure {
   label: string;
@@ -181,4 +182,11 @@ async function keys(): Promise<Figure[]> {
 }
 
 /** Each is told whether its back end is native. */
-export const PROBES: Record<string, (native: boolean) => Promise<Figure[]>> = { stream, loop, cores, size, keys };
+export const PROBES: Record<string, (native: boolean) => Promise<Figure[]>> = {
+  stream,
+  loop,
+  cores,
+  size,
+  keys,
+  overhead,
+};
