@@ -56,6 +56,14 @@ export function withSecretKey<Outcome>(
   }
 }
 
+const PAIR = ['seed', 'secretKey', 'publicKey'] as const;
+
+/** The types let a whole key pair pass for `{ seed }`, so it is taken too. */
+function holdsSeed(source: unknown): source is Record<keyof Parts, unknown> {
+  if (typeof source !== 'object' || source === null || !('seed' in source)) return false;
+  return Object.keys(source).every((name) => PAIR.includes(name as keyof Parts));
+}
+
 /** Private copies of whatever `source` holds. */
 function readSource(call: string, spec: Spec, kind: 'secret' | 'public', source: unknown): Parts {
   if (isBytes(source) || materialOf(source)) {
@@ -63,11 +71,13 @@ function readSource(call: string, spec: Spec, kind: 'secret' | 'public', source:
     if (!isBytes(source)) throw new PqError('ERR_PQ_TYPE', `${call}: source is a key object already.`);
     return { [name]: copyOf(rawKey(call, spec, name, source), spec.lengths[name]) };
   }
-  if (typeof source === 'object' && source !== null && 'seed' in source && Object.keys(source).length <= 1) {
-    if (kind === 'public') throw new PqError('ERR_PQ_ALGORITHM', `${call}: a seed is a secret key.`);
-    return { seed: copyOf(checkLength(call, 'seed', source.seed, spec.lengths.seed), spec.lengths.seed) };
-  }
-  return decodeKey(call, source, { kind, algorithm: spec.name });
+  if (!holdsSeed(source)) return decodeKey(call, source, { kind, algorithm: spec.name });
+  if (kind === 'public') throw new PqError('ERR_PQ_ALGORITHM', `${call}: a seed is a secret key.`);
+  const given = PAIR.map((name) => [name, source[name]] as const).filter(
+    ([name, part]) => name === 'seed' || part !== undefined,
+  );
+  const checked = given.map(([name, part]) => [name, checkLength(call, name, part, spec.lengths[name])] as const);
+  return Object.fromEntries(checked.map(([name, part]) => [name, copyOf(part, spec.lengths[name])]));
 }
 
 export function createScheme<S extends Spec, Secret, Public>(

@@ -12,7 +12,19 @@ import {
   ml_kem512,
   withBackend,
 } from '../../lib/index.ts';
-import { BACKENDS, bytes, DETERMINISTIC, DSA_SETS, DSAS, hex, KEM_SETS, KEMS, rejects, throws } from './table.ts';
+import {
+  BACKENDS,
+  bytes,
+  DETERMINISTIC,
+  DSA_SETS,
+  DSAS,
+  flipped,
+  hex,
+  KEM_SETS,
+  KEMS,
+  rejects,
+  throws,
+} from './table.ts';
 
 const message = bytes(40);
 
@@ -119,6 +131,13 @@ describe.each(SCHEMES)('$set on $backend', ({ scheme }) => {
     if (!expanded) return expect(key.exportSeed()).toEqual(seed);
     throws(() => key.exportSeed(), 'ERR_PQ_NO_SEED');
     throws(() => key.export('jwk'), 'ERR_PQ_NO_SEED');
+  });
+
+  test('a whole key pair serves as its seed, if its parts agree', () => {
+    expect(scheme.importSecretKey({ seed, secretKey, publicKey }).exportSeed()).toEqual(seed);
+    throws(() => scheme.importSecretKey({ seed, secretKey: flipped(secretKey, -1) }), 'ERR_PQ_KEY');
+    throws(() => scheme.importSecretKey({ seed, publicKey: flipped(publicKey) }), 'ERR_PQ_KEY');
+    throws(() => scheme.importSecretKey({ seed, pem: '' }), 'ERR_PQ_OPTION');
   });
 
   test('a key whose parts disagree is refused', () => {
