@@ -89,6 +89,6 @@ await refresh('dist/pqmagic-core.cjs', digest(inputs), async () => {
     platform: 'node',
     makeAbsoluteExternalsRelative: false,
     plugins: [redirect({ 'lib/index.ts': { external: './index.js' } })],
-    output: { file: at('dist/bench.js') },
+    output: { file: at('dist/bench.js'), banner: '#!/usr/bin/env node' },
   });
 });
