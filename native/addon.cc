@@ -102,9 +102,14 @@ class Job final : public Napi::AsyncWorker {
     /* Copy first: making the job runs async hooks, which are JavaScript. */
     const Call copy = CopyInto(Align(memory) + PQ_WORKSPACE_BYTES, call);
     auto *job = new Job(env, copy, kept, memory);
-    const Napi::Promise promise = job->deferred_.Promise();
+    /* This fails in a worker that is being terminated, where Napi::Promise::Deferred would give a wild pointer. */
+    napi_value promise = nullptr;
+    if (napi_create_promise(env, &job->deferred_, &promise) != napi_ok) {
+      delete job;
+      return {};
+    }
     job->Queue();
-    return promise;
+    return {env, promise};
   }
 
   ~Job() override {
@@ -117,7 +122,7 @@ class Job final : public Napi::AsyncWorker {
 
   /* `memory` holds the workspace, then the copies that `call` points to. */
   Job(Napi::Env env, const Call &call, size_t kept, uint8_t *memory)
-      : AsyncWorker(env, "pqmagic"), deferred_(env), call_(call), kept_(kept), memory_(memory) {}
+      : AsyncWorker(env, "pqmagic"), call_(call), kept_(kept), memory_(memory) {}
 
   static Call CopyInto(uint8_t *next, const Call &call) {
     Call copy = call;
@@ -145,10 +150,10 @@ class Job final : public Napi::AsyncWorker {
     }
     Span copy = {};
     if (ReadBuffer(arena, &copy) && copy.size == kept_) memcpy(copy.data, call_.arena.data, copy.size);
-    deferred_.Resolve(result);
+    napi_resolve_deferred(Env(), deferred_, result);
   }
 
-  Napi::Promise::Deferred deferred_;
+  napi_deferred deferred_ = nullptr;
   Call call_;
   size_t kept_; /* how much of the arena goes back to JavaScript */
   uint8_t *memory_;

@@ -1,8 +1,10 @@
 // Ends a worker, or the process, while async work is under way.
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
-import { isMainThread, parentPort, Worker } from 'node:worker_threads';
+import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
+import { BACKEND_NAMES } from '../../../lib/abi.ts';
 import { ml_dsa44, withBackend } from '../../../lib/index.ts';
+import { platform } from '../../../lib/platform/node.ts';
 
 const messages = (count) => new Array(count).fill(new Uint8Array(8));
 
@@ -11,20 +13,31 @@ async function signForever(count) {
   for (;;) await ml_dsa44.signBatchAsync(messages(count), key);
 }
 
-async function busyWorker() {
-  const worker = new Worker(new URL(import.meta.url));
+/** Does nothing but enter the addon, so that the end is all but sure to come in the middle of that. */
+function startForever() {
+  const addon = platform.loadAddon();
+  const [id, arena] = [BACKEND_NAMES.indexOf('portable'), new ArrayBuffer(2 ** 18)];
+  addon.open(id);
+  parentPort.postMessage('busy');
+  for (;;) addon.runAsync(id, arena, arena.byteLength, 0);
+}
+
+async function busyWorker(workerData = 'signing') {
+  const worker = new Worker(new URL(import.meta.url), { workerData });
   await once(worker, 'message');
   return worker;
 }
 
 const mode = process.argv[2];
-if (!isMainThread) {
+if (workerData === 'starting') {
+  startForever();
+} else if (!isMainThread) {
   // Long requests are cut off while they run, and short ones while they complete.
   for (const count of [1, 1, 200]) signForever(count);
   parentPort.postMessage('busy');
 } else if (mode === 'terminate') {
   for (let delay = 0; delay < 12; delay++) {
-    const worker = await busyWorker();
+    const worker = await busyWorker(delay < 4 ? 'starting' : 'signing');
     await setTimeout(delay);
     await worker.terminate();
   }
