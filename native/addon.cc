@@ -102,17 +102,26 @@ class Job final : public Napi::AsyncWorker {
     /* Copy first: making the job runs async hooks, which are JavaScript. */
     const Call copy = CopyInto(Align(memory) + PQ_WORKSPACE_BYTES, call);
     auto *job = new Job(env, copy, kept, memory);
+<<<<<<< Updated upstream
     /* This fails in a worker that is being terminated, where Napi::Promise::Deferred would give a wild pointer. */
     napi_value promise = nullptr;
     if (napi_create_promise(env, &job->deferred_, &promise) != napi_ok) {
       delete job;
       return {};
+=======
+    /* Not Napi::Promise::Deferred, which is left uninitialised when this fails in a worker that is being terminated. */
+    napi_value promise = nullptr;
+    if (napi_create_promise(env, &job->deferred_, &promise) != napi_ok) {
+      delete job;
+      return Refuse(env, "runAsync: cannot make a promise");
+>>>>>>> Stashed changes
     }
     job->Queue();
     return {env, promise};
   }
 
   ~Job() override {
+    WipeSlots();
     Fill(call_.arena.data, 0, call_.arena.size);
     free(memory_);
   }
@@ -137,7 +146,13 @@ class Job final : public Napi::AsyncWorker {
 
   void Execute() override {
     status_ = call_.Run(Align(memory_));
+    WipeSlots();
+  }
+
+  /* Once: on the pool's thread, or else when a job that never ran is deleted. */
+  void WipeSlots() {
     for (size_t i = 0; i < call_.slot_count; i++) Fill(call_.slots[i].memory, 0, call_.slots[i].size);
+    call_.slot_count = 0;
   }
 
   /* Each step fails, and gives an empty value, in a worker that is being terminated. */
