@@ -215,6 +215,7 @@ pq_status pq_run(const pq_backend *backend, void *workspace, uint8_t *arena, siz
   const pq_status status = dispatch(&context, &call);
 
   if (backend->clear_registers != NULL) backend->clear_registers();
+  ct_clear_general_registers();
   backend->wipe(start, (size_t)(context.workspace.secret_peak - start));
   pq_wipe_stack(backend->wipe);
   return status;

@@ -37,6 +37,17 @@ void pq_select(uint8_t *out, uint32_t mask, const uint8_t *if_set, const uint8_t
 
 void pq_wipe(void *bytes, size_t size);
 
+/* Zeroes the general registers that no function restores, where the last kernel's values would otherwise stay. */
+PQ_INLINE void ct_clear_general_registers(void) {
+#if defined(__GNUC__) && defined(__x86_64__)
+  __asm__ volatile(".irp r, eax, ecx, edx, esi, edi, r8d, r9d, r10d, r11d\n xor %%\\r, %%\\r\n .endr" ::
+                       : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "cc");
+#elif defined(__GNUC__) && defined(__riscv)
+  __asm__ volatile(".irp r, a0, a1, a2, a3, a4, a5, a6, a7, t0, t1, t2, t3, t4, t5, t6\n li \\r, 0\n .endr" ::
+                       : "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "t0", "t1", "t2", "t3", "t4", "t5", "t6");
+#endif /* On AArch64, clear_registers does it. */
+}
+
 /* Overwrites the stack below the caller, where the kernels spilled registers. */
 void pq_wipe_stack(void (*wipe)(void *bytes, size_t size));
 

@@ -50,6 +50,7 @@ PQ_INLINE void sponge_init(pq_sponge *sponge, sponge_kind kind) {
   for (size_t i = 0; i < KECCAK_WORDS; i++) sponge->state[i] = 0;
   sponge->input_left = sponge->given = sponge->position = 0;
   sponge->sampler = NULL;
+  sponge->next = NULL; /* a queue copies it to pq_run's own frame, where a stale secret would escape the wipe */
   sponge->input_ends = sponge->squeezing = sponge->queued = false;
   sponge->rate = (uint8_t)(kind >> 8);
   sponge->padding = (uint8_t)kind;

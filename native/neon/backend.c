@@ -18,7 +18,6 @@ void pq_neon_keccak_x1(uint64_t *a);
 void pq_neon_keccak_x2(uint64_t *a, uint64_t *b), pq_neon_keccak_x2_sha3(uint64_t *a, uint64_t *b);
 typedef void four_states(uint64_t *a, uint64_t *b, uint64_t *c, uint64_t *d);
 four_states pq_neon_keccak_x4, pq_neon_keccak_x4_sha3;
-void pq_neon_clear_registers(void);
 
 /* For cores that run in order, where vector work holds up the scalar work beside it and is the slower of the two. */
 static void permute_scalar(uint64_t *const *states, size_t count) {

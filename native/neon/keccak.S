@@ -228,6 +228,9 @@ PQ_FUNCTION(pq_neon_clear_registers)
   .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17
     mov x\n, #0
   .endr
+#if defined(__linux__) && !defined(__ANDROID__)
+  mov x18, #0 /* which other platforms reserve */
+#endif
   ret
 PQ_END(pq_neon_clear_registers)
 

@@ -10,4 +10,7 @@ extern const mldsa_kernels pq_neon_mldsa;
 /* By the registers that Keccak uses: general ones, vectors, or both at once, and whether with the SHA3 extension. */
 extern const pq_backend pq_neon_scalar, pq_neon_vector, pq_neon_hybrid, pq_neon_vector_sha3, pq_neon_hybrid_sha3;
 
+/* In keccak.S. It zeroes the general registers too. */
+void pq_neon_clear_registers(void);
+
 #endif
