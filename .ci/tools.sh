@@ -40,12 +40,12 @@ install_conda() {
   conda_environment emscripten $(npx tsx --eval "import('./wasm/emscripten.ts').then((m) => console.log(...m.TOOLCHAIN))")
 }
 
-# Only these two go on PATH: node-gyp keeps the machine's Python.
+# Only these go on PATH: node-gyp keeps the machine's Python.
 install_python() {
   python3 -m venv "$tools/python"
-  "$tools/python/bin/pip" install --quiet --disable-pip-version-check clang-format==23.1.5 clang-tidy==23.1.7
+  "$tools/python/bin/pip" install --quiet --disable-pip-version-check clang-format==23.1.5 clang-tidy==23.1.7 ziglang==0.17.1
   mkdir -p "$tools/bin"
-  ln -sf "$tools"/python/bin/clang-{format,tidy} "$tools/bin"
+  ln -sf "$tools"/python/bin/{clang-format,clang-tidy,python-zig} "$tools/bin"
 }
 
 # The emulator compiles itself on first use, which takes minutes.

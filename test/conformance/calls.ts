@@ -55,7 +55,7 @@ function outputLengths({ operation, algorithm, outputLength }: Call) {
 }
 
 /** Lays out one request. The driver ends its arena at a page, so every operand but the last has an odd address. */
-function layOut(calls: Call[]) {
+export function layOut(calls: Call[]) {
   const { operation, algorithm, repeat = 1 } = calls[0];
   const words = new Uint32Array(HEADER_WORDS + ITEM_WORDS * calls.length);
   words.set([Operation[operation], AlgorithmId[algorithm], calls.length]);

@@ -1,0 +1,101 @@
+// Faults that other libraries have shipped, and others like them, each with the test that must catch it.
+
+/** A suite, a file in it, the name of a test, and part of what that test says when it fails for the right reason. */
+export type Catcher = [suite: string, file: string, test: string, complaint: string];
+export type Mutant = [fault: string, source: string, sound: string, faulty: string, catcher: Catcher];
+
+const division: Catcher = ['ct', 'division.ct', 'the addon built here', 'div'];
+const taint = (backend): Catcher => [
+  'ct',
+  'taint.ct',
+  `addon's objects no branch or address of ${backend}`,
+  'Conditional jump',
+];
+const flow: Catcher = ['ct', 'avx512.ct', "the addon's objects", 'branch: j'];
+const bounds = (backend): Catcher => ['test', 'bounds/host', `${backend}'s mlkem inverse`, 'representatives'];
+const kernels = (backend): Catcher => [
+  'test',
+  'conformance/kernels.test',
+  `the ${backend} kernels`,
+  `kernels ${backend} ended`,
+];
+const rare = (backend, promise, complaint): Catcher => ['test', 'rare/host', `^${backend}.* ${promise}`, complaint];
+const residue = (backend, place): Catcher => [
+  'memory',
+  'residue.memory',
+  `the addon's ${backend}`,
+  `+   "${place}": [`,
+];
+const emulated = (suite, file, test, backend): Catcher => [suite, file, test, `kernels ${backend} ended`];
+
+const zBound = (backend) => rare(backend, 'accepts z just inside', 'status 0, not 5');
+const hints = (which) => rare('portable', 'accepts up to omega', which);
+const kemRange = (backend) => rare(backend, 'refuses an ML-KEM key', 'not 2');
+const dsaRange = rare('portable', 'refuses an ML-DSA key', 'not 2');
+const disagreeing = rare('portable', 'refuses a secret key', 'not 3');
+const altered = rare('avx2', 'gives the rejection secret', 'wrong bytes');
+const rounds = (backend, event) => rare(backend, 'rejects a signing round', event);
+const longSamplers = (backend) => rare(backend, 'samples from as many', 'Error');
+
+const Z_CHECK = 'kernels->exceeds(&s->term, p->gamma1 - p->tau * p->eta)';
+
+// biome-ignore format: one mutant to a row
+export const MUTANTS: Mutant[] = [
+  ['division by gamma2', 'portable/mldsa.c', '((above & ~negative(above, zero)) >> 9) * multiplier >> 25', 'above / (2 * gamma2) + 0 * multiplier', division],
+  ['division by gamma2', 'avx2/mldsa.c', 'vector r1[4];', 'vector r1[4]; ct_barrier((uint32_t)(w->c[at] / rounding->gamma2));', division],
+
+  ['a branch to choose the shared secret', 'ct.c', 'const uint8_t hidden = (uint8_t)ct_barrier(mask);', 'uint8_t hidden = 0; if (mask) hidden = (uint8_t)ct_barrier(255);', taint('portable')],
+  ['a branch on a bit of the message', 'portable/mlkem.c', 'out->c[i] = (int16_t)(((int16_t)(out->c[i] ^ zero) * Q', 'if (out->c[i]) out->c[i] = (int16_t)(((int16_t)(ct_barrier(out->c[i]) ^ zero) * Q', taint('portable')],
+  ['a branch on the message', 'avx2/mlkem.c', 'memcpy(&word, bytes + 2 * i, sizeof word);', '$& if (word) ct_barrier(0);', taint('avx2')],
+  ['a branch on a coefficient', 'avx512/mlkem_ntt.S', 'reduce 0, 2, 4, 6', '$&\n vptestmw %zmm0, %zmm0, %k1\n kortestd %k1, %k1\n jz 9f\n9:', flow],
+
+  ['too few reductions', 'portable/mlkem.c', 'layer == 3', 'false', bounds('portable')],
+  ['too few reductions', 'avx2/mlkem.c', 'EACH (i, 4) v[2 * i] = roughly_reduce', 'EACH (i, 3) v[2 * i] = roughly_reduce', bounds('avx2')],
+  ['too few reductions', 'avx512/mlkem_ntt.S', 'reduce 0, 2, 4, 6', '', emulated('avx512', 'kernels.avx512', 'of the addon', 'avx512')],
+  ['too few reductions', 'neon/mlkem.c', 'v[0] = reduce(v[0]), v[1] = reduce(v[1]);', 'v[1] = reduce(v[1]);', emulated('cross', 'arm.cross', 'A53 passes the kernel', 'neon')],
+  ['too few reductions', 'rvv/ntt.S', 'a0, sp, reduce\n  pass inverse, 16, 1, 2, mlkem, sp, a0, reduce', 'a0, sp\n  pass inverse, 16, 1, 2, mlkem, sp, a0', emulated('cross', 'riscv.cross', 'VLEN 128 passes the kernel', 'rvv')],
+
+  ['no check of z', 'mldsa.c', Z_CHECK, 'false', zBound('portable')],
+  ['z checked against gamma1', 'mldsa.c', Z_CHECK, 'kernels->exceeds(&s->term, p->gamma1)', zBound('portable')],
+  ['a norm check that allows the bound', 'portable/mldsa.c', 'outside(in->c[i], bound)', 'outside(in->c[i], bound + 1)', zBound('portable')],
+  ['a norm check that allows the bound', 'avx2/mldsa.c', '_mm256_cmpgt_epi32(x, splat32(bound - 1))', '_mm256_cmpgt_epi32(x, splat32(bound))', zBound('avx2')],
+
+  ['UseHint wrong at r0 = 0', 'mldsa_hint.c', 'low->c[at] > 0', 'low->c[at] >= 0', rare('portable', 'moves a hinted', 'status 5')],
+  ['Decompose wrong at the top', 'avx2/mldsa.c', '_mm256_mullo_epi32(r1[i], step)), wraps)', '_mm256_mullo_epi32(r1[i], step)), splat32(0))', kernels('avx2')],
+
+  ['repeated hints accepted', 'mldsa_hint.c', 'packed[j - 1] >= packed[j]', 'packed[j - 1] > packed[j]', hints('status 0, not 5')],
+  ['unordered hints accepted', 'mldsa_hint.c', 'packed[j - 1] >= packed[j]', 'packed[j - 1] == packed[j]', hints('falling indices')],
+  ['padded hints accepted', 'mldsa_hint.c', 'packed[j] != 0', 'false', hints('padding')],
+  ['more than omega hints accepted', 'mldsa_hint.c', 'end > omega', 'end > omega + 1', hints('omega + 1 hints')],
+  ['a falling total of hints accepted', 'mldsa_hint.c', 'end < start || ', '', hints('Error')],
+
+  ['a sampler that reads past its block', 'portable/mlkem.c', 'at < SHAKE128_RATE &&', 'at < SHAKE128_RATE + 96 &&', kernels('portable')],
+  ['a sampler that writes past its polynomial', 'avx2/mlkem.c', 'filled + CANDIDATES <= PQ_N', 'filled + CANDIDATES <= PQ_N + 16', kernels('avx2')],
+  ['three blocks taken to suffice', 'portable/mlkem.c', '  return filled;', '  return filled > 230 ? PQ_N : filled;', longSamplers('portable')],
+  ['three blocks taken to suffice', 'sponge.c', 'return sponge->given < sponge->wanted;', 'return sponge->given < (sponge->rate == 168 && sponge->given > 230 && sponge->sampler ? 0 : sponge->wanted);', longSamplers('avx2')],
+
+  ['a comparison that skips the last bytes', 'mlkem.c', 'again, scheme->text)', 'again, scheme->text - 8)', altered],
+  ['a comparison that skips every eighth byte', 'ct.c', 'difference |= x ^ y;', 'difference |= (x ^ y) << 8;', altered],
+
+  ['no check of t', 'mlkem.c', 'if (unreduced) return NULL;', '(void)unreduced;', rare('portable', 'refuses an ML-KEM key', 'broken contract')],
+  ['no check of s', 'mlkem.c', '!declassify(unreduced) &&', '(declassify(unreduced), true) &&', rare('portable', 'refuses an ML-KEM key', 'broken contract')],
+  ['q taken for a reduced coefficient', 'portable/mlkem.c', '(Q - 1 - out->c[i])', '(Q - out->c[i])', rare('portable', 'refuses an ML-KEM key', 'broken contract')],
+  ['q taken for a reduced coefficient', 'avx2/mlkem.c', 'largest, splat16(Q - 1)', 'largest, splat16(Q)', rare('avx2', 'refuses an ML-KEM key', 'broken contract')],
+  ['a refused key reported as used', 'mlkem.c', 'if (jobs[n].hashing_ek == NULL) return pq_refuse(&items[n], PQ_KEY_OUT_OF_RANGE);', 'if (jobs[n].hashing_ek == NULL) return PQ_OK;', kemRange('avx2')],
+  ['s1 and s2 allowed one more', 'mldsa.c', 'exceeds(s, p->eta + 1)', 'exceeds(s, p->eta + 2 - (p->eta == 4))', dsaRange],
+  ['no bound on the signing loop', 'mldsa.c', 'job->kappa > MAX_ROUNDS * p->l', 'false', rare('avx2', 'signs after many rounds', 'not 3')],
+  ["no check of the key's hash", 'mlkem.c', '!pq_differ(key->h, public->h, SEED_BYTES)', '!pq_differ(key->h, public->h, 0)', disagreeing],
+  ['no check of t0', 'mldsa.c', 'shorts), p->k * T0_BYTES);', 'shorts), 0);', disagreeing],
+
+  ['signing with the wrong beta', 'mldsa.c', 'beta = p->tau * p->eta,', 'beta = p->tau * p->eta - 1,', rounds('portable', 'alone fails')],
+  ['signing with no check of c t0', 'avx2/mldsa.c', 'return any_at_least(largest, gamma2);', 'return any_at_least(largest, MLDSA_Q);', rounds('avx2', 'broken contract')],
+  ['signing with one hint too few', 'mldsa.c', '((uint32_t)p->omega - pq_hint_weight', '((uint32_t)p->omega - 1 - pq_hint_weight', rounds('portable', 'hints passes')],
+
+  ['no wipe of the workspace', 'abi.c', '(size_t)(context.workspace.secret_peak - start)', '0', residue('portable', 'workspace')],
+  ['no wipe of the stack', 'abi.c', 'pq_wipe_stack(backend->wipe);', '', residue('portable', 'stack')],
+  ['a secret in public memory', 'mlkem.c', 'SECRET_ARRAY(context, rejection', 'PUBLIC_ARRAY(context, rejection', residue('portable', 'workspace')],
+  ['a stale link in a sponge', 'sponge.c', 'queue->last = sponge;', '$& memcpy(&sponge->next, sponge->state, 8);', residue('avx2', 'stack')],
+  ['a wipe of every other vector', 'avx2/backend.c', 'at[1] = _mm256_setzero_si256();', '', residue('avx2', 'workspace')],
+  ['no clearing of the registers', 'avx2/backend.c', '_mm256_zeroall();', '', residue('avx2', 'registers')],
+  ['no wipe of a refused slot', 'abi.c', 'pq_wipe(header, SLOT_HEADER_BYTES + size);', 'pq_wipe(header, SLOT_HEADER_BYTES + 0 * size);', ['test', 'abi.test', 'portable wipes the slot', 'expected true to be false']],
+];
