@@ -102,19 +102,11 @@ class Job final : public Napi::AsyncWorker {
     /* Copy first: making the job runs async hooks, which are JavaScript. */
     const Call copy = CopyInto(Align(memory) + PQ_WORKSPACE_BYTES, call);
     auto *job = new Job(env, copy, kept, memory);
-<<<<<<< Updated upstream
     /* This fails in a worker that is being terminated, where Napi::Promise::Deferred would give a wild pointer. */
     napi_value promise = nullptr;
     if (napi_create_promise(env, &job->deferred_, &promise) != napi_ok) {
       delete job;
       return {};
-=======
-    /* Not Napi::Promise::Deferred, which is left uninitialised when this fails in a worker that is being terminated. */
-    napi_value promise = nullptr;
-    if (napi_create_promise(env, &job->deferred_, &promise) != napi_ok) {
-      delete job;
-      return Refuse(env, "runAsync: cannot make a promise");
->>>>>>> Stashed changes
     }
     job->Queue();
     return {env, promise};
