@@ -32,8 +32,9 @@ PQ_TARGET_BEGIN(AVX512_ISA)
 /* A cache line to each store, without the slow start of the string instruction that the C library may use. */
 static void wipe(void *bytes, size_t size) {
   enum { RUN = 8 };
-  volatile __m512i *at = bytes, *const end = at + size / sizeof *at;
-  for (size_t runs = size / sizeof *at / RUN; runs > 0; runs--, at += RUN) {
+  const size_t lines = size / 64;
+  volatile __m512i *at = bytes, *const end = at + lines;
+  for (size_t runs = lines / RUN; runs > 0; runs--, at += RUN) {
     PQ_UNROLL
     for (size_t i = 0; i < RUN; i++) at[i] = _mm512_setzero_si512();
   }
