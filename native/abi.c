@@ -209,6 +209,7 @@ pq_status pq_run(const pq_backend *backend, void *workspace, uint8_t *arena, siz
   pq_context context = {
       .mlkem = backend->mlkem,
       .mldsa = backend->mldsa,
+      .wipe = backend->wipe,
       .lanes = {.keccak = backend->keccak},
       .workspace = {.free = {start, start + PQ_WORKSPACE_BYTES}, .secret_peak = start},
   };

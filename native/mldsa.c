@@ -87,7 +87,6 @@ static size_t sample_in_ball_vartime(void *out, size_t i, const uint8_t *block) 
   challenge *job = out;
   size_t at = 0;
   if (i == 0) {
-    memset(&job->c, 0, sizeof job->c);
     memcpy(&job->signs, block, sizeof job->signs);
     at = sizeof job->signs;
     i = (size_t)(PQ_N - job->tau);
@@ -107,6 +106,7 @@ static size_t sample_in_ball_vartime(void *out, size_t i, const uint8_t *block) 
 
 static void start_challenge(pq_context *context, const parameters *p, challenge *job, const uint8_t *c_tilde,
                             int32_t unit) {
+  context->wipe(&job->c, sizeof job->c);
   job->tau = p->tau;
   job->unit = unit;
   sponge_init(&job->sponge, SHAKE256);

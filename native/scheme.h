@@ -15,6 +15,7 @@ enum {
 typedef struct {
   const mlkem_kernels *mlkem;
   const mldsa_kernels *mldsa;
+  void (*wipe)(void *bytes, size_t size);
   pq_lanes lanes;
   pq_workspace workspace;
 } pq_context;

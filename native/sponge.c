@@ -86,6 +86,13 @@ PQ_INLINE void push_back(sponge_queue *queue, pq_sponge *sponge) {
   sponge->queued = true;
 }
 
+PQ_INLINE sponge_queue join(sponge_queue front, sponge_queue back) {
+  if (front.count == 0) return back;
+  if (back.count == 0) return front;
+  front.last->next = back.first;
+  return (sponge_queue){front.first, back.last, front.count + back.count};
+}
+
 /* Names the states of the first jobs in a queue, as many as there is room for. */
 PQ_INLINE size_t peek(const sponge_queue *queue, uint64_t **states, size_t room) {
   const size_t count = queue->count < room ? queue->count : room;
@@ -108,19 +115,12 @@ PQ_INLINE bool advance(sponge_queue *queue, uint64_t *const *states, size_t coun
   }
   if (!changed) return false;
 
-  queue->first = ((pq_sponge *)states[count - 1])->next;
-  queue->count -= count;
-  for (size_t i = count; i-- > 0;) {
-    pq_sponge *sponge = (pq_sponge *)states[i];
-    if (!sponge->queued) continue;
-    if (take_turns || queue->count == 0) {
-      push_back(queue, sponge);
-    } else {
-      sponge->next = queue->first;
-      queue->first = sponge;
-      queue->count++;
-    }
+  const sponge_queue waiting = {((pq_sponge *)states[count - 1])->next, queue->last, queue->count - count};
+  sponge_queue unfinished = {0};
+  for (size_t i = 0; i < count; i++) {
+    if (((pq_sponge *)states[i])->queued) push_back(&unfinished, (pq_sponge *)states[i]);
   }
+  *queue = take_turns ? join(waiting, unfinished) : join(unfinished, waiting);
   return true;
 }
 

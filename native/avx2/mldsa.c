@@ -52,9 +52,9 @@ PQ_INLINE void forward_butterfly(vector *a, vector *b, root zeta) {
   *a = _mm256_add_epi32(*a, t);
 }
 
-/* Two passes, each on eight vectors at a time: three layers, then five. Each layer adds less than 1.01q. */
+/* Two passes: three layers on eight vectors at a time, then five on sixteen. Each layer adds less than 1.01q. */
 static void ntt(mldsa_ntt *out, const mldsa_poly *in) {
-  vector v[8];
+  vector v[16];
   for (size_t column = 0; column < 32; column += 8) {
     EACH (i, 8) v[i] = load(&in->c[32 * i + column]);
     EACH (i, 4) forward_butterfly(&v[i], &v[i + 4], block_root(FORWARD_BLOCKS, 1));
@@ -62,17 +62,21 @@ static void ntt(mldsa_ntt *out, const mldsa_poly *in) {
     EACH (i, 4) forward_butterfly(&v[2 * i], &v[2 * i + 1], block_root(FORWARD_BLOCKS, 4 + i));
     EACH (i, 8) store(&out->c[32 * i + column], v[i]);
   }
-  for (size_t n = 0; n < 4; n++) {
-    EACH (i, 8) v[i] = load(&out->c[64 * n + 8 * i]);
-    EACH (i, 4) forward_butterfly(&v[i + (i & 2)], &v[i + (i & 2) + 2], block_root(FORWARD_BLOCKS, 8 + 2 * n + i / 2));
-    EACH (i, 4) forward_butterfly(&v[2 * i], &v[2 * i + 1], block_root(FORWARD_BLOCKS, 16 + 4 * n + i));
-    EACH (i, 4) swap_halves(&v[2 * i], &v[2 * i + 1]);
-    EACH (layer, 3) {
-      EACH (i, 4) forward_butterfly(&v[2 * i], &v[2 * i + 1], lane_roots(FORWARD_LANES, 4 * n + i, layer));
-      EACH (i, 4) interleave(&v[2 * i], &v[2 * i + 1]);
+  for (size_t n = 0; n < 2; n++) {
+    EACH (i, 16) v[i] = load(&out->c[128 * n + 8 * i]);
+    EACH (i, 8) forward_butterfly(&v[i + (i & 6)], &v[i + (i & 6) + 2], block_root(FORWARD_BLOCKS, 8 + 4 * n + i / 2));
+    EACH (i, 8) {
+      forward_butterfly(&v[2 * i], &v[2 * i + 1], block_root(FORWARD_BLOCKS, 16 + 8 * n + i));
+      swap_halves(&v[2 * i], &v[2 * i + 1]);
     }
-    EACH (i, 4) swap_halves(&v[2 * i], &v[2 * i + 1]);
-    EACH (i, 8) store(&out->c[64 * n + 8 * i], v[i]);
+    EACH (layer, 3) {
+      EACH (i, 8) {
+        forward_butterfly(&v[2 * i], &v[2 * i + 1], lane_roots(FORWARD_LANES, 8 * n + i, layer));
+        interleave(&v[2 * i], &v[2 * i + 1]);
+      }
+    }
+    EACH (i, 8) swap_halves(&v[2 * i], &v[2 * i + 1]);
+    EACH (i, 16) store(&out->c[128 * n + 8 * i], v[i]);
   }
 }
 

@@ -46,30 +46,26 @@ PQ_INLINE void forward_butterfly(vector *a, vector *b, size_t root) {
   *a = _mm256_add_epi16(*a, t);
 }
 
-/* After the first layer, each half stays in eight registers. Each layer adds less than 0.7q. */
+/* A layer at a time: its eight butterflies hide each other's latency, which is worth the few registers spilled. Each
+ * layer adds less than 0.7q. */
 static void ntt(mlkem_ntt *out, const mlkem_poly *in) {
-  vector v[8];
+  vector v[16];
+  EACH (i, 16) v[i] = load(&in->c[16 * i]);
+  EACH (i, 8) forward_butterfly(&v[i], &v[i + 8], 1);
+  EACH (i, 8) forward_butterfly(&v[i + (i & 4)], &v[i + (i & 4) + 4], 2 + i / 4);
+  EACH (i, 8) forward_butterfly(&v[i + (i & 6)], &v[i + (i & 6) + 2], 4 + i / 2);
   EACH (i, 8) {
-    vector b = load(&in->c[128 + 16 * i]);
-    v[i] = load(&in->c[16 * i]);
-    forward_butterfly(&v[i], &b, 1);
-    store(&out->c[128 + 16 * i], b);
+    forward_butterfly(&v[2 * i], &v[2 * i + 1], 8 + i);
+    swap_halves(&v[2 * i], &v[2 * i + 1]);
   }
-  EACH (half, 2) {
-    int16_t *c = &out->c[128 * half];
-    if (half == 1)
-      EACH (i, 8) v[i] = load(c + 16 * i);
-    EACH (i, 4) forward_butterfly(&v[i], &v[i + 4], 2 + half);
-    EACH (i, 4) forward_butterfly(&v[i + (i & 2)], &v[i + (i & 2) + 2], 4 + 2 * half + i / 2);
-    EACH (i, 4) forward_butterfly(&v[2 * i], &v[2 * i + 1], 8 + 4 * half + i);
-    EACH (i, 4) swap_halves(&v[2 * i], &v[2 * i + 1]);
-    EACH (layer, 3) {
-      EACH (i, 4) forward_butterfly(&v[2 * i], &v[2 * i + 1], LENGTH_8 + 8 * layer + 4 * half + i);
-      EACH (i, 4) interleave(&v[2 * i], &v[2 * i + 1]);
+  EACH (layer, 3) {
+    EACH (i, 8) {
+      forward_butterfly(&v[2 * i], &v[2 * i + 1], LENGTH_8 + 8 * layer + i);
+      interleave(&v[2 * i], &v[2 * i + 1]);
     }
-    EACH (i, 4) swap_halves(&v[2 * i], &v[2 * i + 1]);
-    EACH (i, 8) store(c + 16 * i, v[i]);
   }
+  EACH (i, 8) swap_halves(&v[2 * i], &v[2 * i + 1]);
+  EACH (i, 16) store(&out->c[16 * i], v[i]);
 }
 
 PQ_INLINE void inverse_butterfly(vector *a, vector *b, size_t root) {
@@ -82,30 +78,25 @@ PQ_INLINE void inverse_butterfly(vector *a, vector *b, size_t root) {
  * Three more layers take that to 18,728, where the sums are reduced and nothing is left above 2,146. The last three
  * take that to 17,168. */
 static void inverse_ntt(mlkem_poly *out, const mlkem_ntt *in) {
-  vector v[8];
-  EACH (half, 2) {
-    EACH (i, 8) v[i] = load(&in->c[128 * half + 16 * i]);
-    EACH (i, 4) swap_halves(&v[2 * i], &v[2 * i + 1]);
-    EACH (layer, 3) {
-      EACH (i, 4) deinterleave(&v[2 * i], &v[2 * i + 1]);
-      EACH (i, 4) inverse_butterfly(&v[2 * i], &v[2 * i + 1], LENGTH_2 - 8 * layer + 4 * half + i);
-      if (layer == 0)
-        EACH (i, 4) v[2 * i] = multiply_by_constant(v[2 * i], MLKEM_INVERSE_SCALE);
+  vector v[16];
+  EACH (i, 16) v[i] = load(&in->c[16 * i]);
+  EACH (i, 8) swap_halves(&v[2 * i], &v[2 * i + 1]);
+  EACH (layer, 3) {
+    EACH (i, 8) {
+      deinterleave(&v[2 * i], &v[2 * i + 1]);
+      inverse_butterfly(&v[2 * i], &v[2 * i + 1], LENGTH_2 - 8 * layer + i);
+      if (layer == 0) v[2 * i] = multiply_by_constant(v[2 * i], MLKEM_INVERSE_SCALE);
     }
-    EACH (i, 4) swap_halves(&v[2 * i], &v[2 * i + 1]);
-    EACH (i, 4) inverse_butterfly(&v[2 * i], &v[2 * i + 1], 8 + 4 * half + i);
-    EACH (i, 4) v[2 * i] = roughly_reduce(v[2 * i]);
-    EACH (i, 4) inverse_butterfly(&v[i + (i & 2)], &v[i + (i & 2) + 2], 4 + 2 * half + i / 2);
-    EACH (i, 4) inverse_butterfly(&v[i], &v[i + 4], 2 + half);
-    if (half == 0)
-      EACH (i, 8) store(&out->c[16 * i], v[i]);
   }
   EACH (i, 8) {
-    vector a = load(&out->c[16 * i]);
-    inverse_butterfly(&a, &v[i], 1);
-    store(&out->c[16 * i], a);
-    store(&out->c[128 + 16 * i], v[i]);
+    swap_halves(&v[2 * i], &v[2 * i + 1]);
+    inverse_butterfly(&v[2 * i], &v[2 * i + 1], 8 + i);
+    v[2 * i] = roughly_reduce(v[2 * i]);
   }
+  EACH (i, 8) inverse_butterfly(&v[i + (i & 6)], &v[i + (i & 6) + 2], 4 + i / 2);
+  EACH (i, 8) inverse_butterfly(&v[i + (i & 4)], &v[i + (i & 4) + 4], 2 + i / 4);
+  EACH (i, 8) inverse_butterfly(&v[i], &v[i + 8], 1);
+  EACH (i, 16) store(&out->c[16 * i], v[i]);
 }
 
 /* For each pair, a factor holds (b0, gamma b1) and (b1, b0), so that each half of a product is one multiply-add. */
