@@ -94,11 +94,12 @@ static size_t sample_in_ball_vartime(void *out, size_t i, const uint8_t *block) 
   const int32_t unit = job->unit;
   uint64_t signs = job->signs;
   for (; at < SHAKE256_RATE && i < PQ_N; at++) {
-    const size_t j = block[at];
-    if (j > i) continue;
-    job->c.c[i++] = job->c.c[j];
-    job->c.c[j] = unit - 2 * unit * (int32_t)(signs & 1);
-    signs >>= 1;
+    /* Everything from i on is still zero, so a rejected j moves and writes only zeros, with no branch to mispredict. */
+    const size_t j = block[at], taken = j <= i;
+    job->c.c[i] = job->c.c[j];
+    job->c.c[j] = (unit - 2 * unit * (int32_t)(signs & 1)) & -(int32_t)taken;
+    signs >>= taken;
+    i += taken;
   }
   job->signs = signs;
   return i;

@@ -118,7 +118,7 @@ PQ_INLINE vector montgomery_reduce(vector x) {
   return _mm256_sub_epi32(x, _mm256_mul_epi32(_mm256_mul_epi32(x, splat32(MLDSA_Q_INVERSE)), splat32(Q)));
 }
 
-static void dot(mldsa_ntt *out, const mldsa_ntt *a, const mldsa_ntt *b, size_t count) {
+PQ_INLINE void dot_of(mldsa_ntt *out, const mldsa_ntt *a, const mldsa_ntt *b, size_t count) {
   for (size_t at = 0; at < PQ_N; at += 32) {
     vector even[4], odd[4];
     EACH (i, 4) even[i] = odd[i] = _mm256_setzero_si256();
@@ -130,6 +130,17 @@ static void dot(mldsa_ntt *out, const mldsa_ntt *a, const mldsa_ntt *b, size_t c
       }
     }
     EACH (i, 4) store(&out->c[at + 8 * i], high_halves(montgomery_reduce(even[i]), montgomery_reduce(odd[i])));
+  }
+}
+
+/* The shortest sums are unrolled, as the loop would be much of their time. */
+static void dot(mldsa_ntt *out, const mldsa_ntt *a, const mldsa_ntt *b, size_t count) {
+  if (count == 1) {
+    dot_of(out, a, b, 1);
+  } else if (count == 4) {
+    dot_of(out, a, b, 4);
+  } else {
+    dot_of(out, a, b, count);
   }
 }
 

@@ -120,17 +120,21 @@ static void subtract(mlkem_poly *restrict r, const mlkem_poly *restrict a) {
 }
 
 /* Every candidate is stored and only the count depends on it, as a branch would be mispredicted too often. */
+PQ_INLINE size_t offer(int16_t *c, size_t filled, uint32_t candidate) {
+  c[filled] = (int16_t)candidate;
+  return filled + (candidate < Q);
+}
+
 static size_t sample_uniform_vartime(void *polynomial, size_t filled, const uint8_t *block) {
   int16_t *c = ((mlkem_ntt *)polynomial)->c;
   for (size_t at = 0; at < SHAKE128_RATE && filled < PQ_N; at += 12) {
     uint32_t candidates[8];
     unpack_eight(candidates, block + at, 12);
-    const bool room = filled + 8 <= PQ_N;
-    PQ_UNROLL
-    for (size_t j = 0; j < 8; j++) {
-      if (!room && filled == PQ_N) break;
-      c[filled] = (int16_t)candidates[j];
-      filled += candidates[j] < Q;
+    if (filled + 8 <= PQ_N) {
+      PQ_UNROLL
+      for (size_t j = 0; j < 8; j++) filled = offer(c, filled, candidates[j]);
+    } else {
+      for (size_t j = 0; j < 8 && filled < PQ_N; j++) filled = offer(c, filled, candidates[j]);
     }
   }
   return filled;
