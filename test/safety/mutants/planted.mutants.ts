@@ -41,7 +41,7 @@ test.each(MUTANTS)('%s, in %s, is caught', async (_, name, sound, faulty, [suite
     const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--project', suite, file, '-t', catcher];
     const env = { ...process.env, NO_COLOR: '1' };
     const { stdout, stderr } = spawnSync(process.execPath, vitest, { cwd: copy, env, encoding: 'utf8' });
-    expect(stdout, stderr).toMatch(/Tests +\d+ failed/);
+    expect(stdout, stderr).toMatch(/Test Files +1 failed/);
     expect(stderr).toContain(complaint);
   } finally {
     for (const path of [source, object]) copyFileSync(join(root, path), join(copy, path));

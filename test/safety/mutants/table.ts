@@ -29,13 +29,15 @@ const residue = (backend, place): Catcher => [
 const emulated = (suite, file, test, backend): Catcher => [suite, file, test, `kernels ${backend} ended`];
 
 const zBound = (backend) => rare(backend, 'accepts z just inside', 'status 0, not 5');
+const zContract = (backend) => rare(backend, 'accepts z just inside', 'broken contract in exceeds');
 const hints = (which) => rare('portable', 'accepts up to omega', which);
 const kemRange = (backend) => rare(backend, 'refuses an ML-KEM key', 'not 2');
 const dsaRange = rare('portable', 'refuses an ML-DSA key', 'not 2');
 const disagreeing = rare('portable', 'refuses a secret key', 'not 3');
 const altered = rare('avx2', 'gives the rejection secret', 'wrong bytes');
 const rounds = (backend, event) => rare(backend, 'rejects a signing round', event);
-const longSamplers = (backend) => rare(backend, 'samples from as many', 'Error');
+/** Some faults never reach their own test, because the back end is refused as that file loads. */
+const selfTest: Catcher = ['test', 'conformance/kernels.test', 'kernels', 'failed its self-test'];
 
 const Z_CHECK = 'kernels->exceeds(&s->term, p->gamma1 - p->tau * p->eta)';
 
@@ -57,22 +59,22 @@ export const MUTANTS: Mutant[] = [
 
   ['no check of z', 'mldsa.c', Z_CHECK, 'false', zBound('portable')],
   ['z checked against gamma1', 'mldsa.c', Z_CHECK, 'kernels->exceeds(&s->term, p->gamma1)', zBound('portable')],
-  ['a norm check that allows the bound', 'portable/mldsa.c', 'outside(in->c[i], bound)', 'outside(in->c[i], bound + 1)', zBound('portable')],
-  ['a norm check that allows the bound', 'avx2/mldsa.c', '_mm256_cmpgt_epi32(x, splat32(bound - 1))', '_mm256_cmpgt_epi32(x, splat32(bound))', zBound('avx2')],
+  ['a norm check that allows the bound', 'portable/mldsa.c', 'outside(in->c[i], bound)', 'outside(in->c[i], bound + 1)', zContract('portable')],
+  ['a norm check that allows the bound', 'avx2/mldsa.c', '_mm256_cmpgt_epi32(x, splat32(bound - 1))', '_mm256_cmpgt_epi32(x, splat32(bound))', zContract('avx2')],
 
   ['UseHint wrong at r0 = 0', 'mldsa_hint.c', 'low->c[at] > 0', 'low->c[at] >= 0', rare('portable', 'moves a hinted', 'status 5')],
   ['Decompose wrong at the top', 'avx2/mldsa.c', '_mm256_mullo_epi32(r1[i], step)), wraps)', '_mm256_mullo_epi32(r1[i], step)), splat32(0))', kernels('avx2')],
 
-  ['repeated hints accepted', 'mldsa_hint.c', 'packed[j - 1] >= packed[j]', 'packed[j - 1] > packed[j]', hints('status 0, not 5')],
+  ['repeated hints accepted', 'mldsa_hint.c', 'packed[j - 1] >= packed[j]', 'packed[j - 1] > packed[j]', hints('a repeated index')],
   ['unordered hints accepted', 'mldsa_hint.c', 'packed[j - 1] >= packed[j]', 'packed[j - 1] == packed[j]', hints('falling indices')],
   ['padded hints accepted', 'mldsa_hint.c', 'packed[j] != 0', 'false', hints('padding')],
   ['more than omega hints accepted', 'mldsa_hint.c', 'end > omega', 'end > omega + 1', hints('omega + 1 hints')],
-  ['a falling total of hints accepted', 'mldsa_hint.c', 'end < start || ', '', hints('Error')],
+  ['a falling total of hints accepted', 'mldsa_hint.c', 'end < start || ', '', hints('ended with SIG')],
 
-  ['a sampler that reads past its block', 'portable/mlkem.c', 'at < SHAKE128_RATE &&', 'at < SHAKE128_RATE + 96 &&', kernels('portable')],
+  ['a sampler that reads past its block', 'portable/mlkem.c', 'at < SHAKE128_RATE &&', 'at < SHAKE128_RATE + 96 &&', selfTest],
   ['a sampler that writes past its polynomial', 'avx2/mlkem.c', 'filled + CANDIDATES <= PQ_N', 'filled + CANDIDATES <= PQ_N + 16', kernels('avx2')],
-  ['three blocks taken to suffice', 'portable/mlkem.c', '  return filled;', '  return filled > 230 ? PQ_N : filled;', longSamplers('portable')],
-  ['three blocks taken to suffice', 'sponge.c', 'return sponge->given < sponge->wanted;', 'return sponge->given < (sponge->rate == 168 && sponge->given > 230 && sponge->sampler ? 0 : sponge->wanted);', longSamplers('avx2')],
+  ['three blocks taken to suffice', 'portable/mlkem.c', '  return filled;', '  return filled > 230 ? PQ_N : filled;', selfTest],
+  ['three blocks taken to suffice', 'sponge.c', 'return sponge->given < sponge->wanted;', 'return sponge->given < (sponge->rate == 168 && sponge->given > 230 && sponge->sampler ? 0 : sponge->wanted);', selfTest],
 
   ['a comparison that skips the last bytes', 'mlkem.c', 'again, scheme->text)', 'again, scheme->text - 8)', altered],
   ['a comparison that skips every eighth byte', 'ct.c', 'difference |= x ^ y;', 'difference |= (x ^ y) << 8;', altered],

@@ -121,8 +121,11 @@ export function forger(p, rho) {
     return a.map((row) => dot(row, zHat).map((x) => decompose(p, x)));
   };
   const forge = (mu, z, hints, packedHints = packHints(p, hints)) => {
-    const useHint = ({ high, low }, hinted) => (hinted ? mod(high + (low > 0 ? 1 : -1), p.steps) : high);
-    const w1 = commitment(z).map((poly, n) => poly.map((parts, i) => useHint(parts, hints[n].includes(i))));
+    // An index that is listed twice moves twice.
+    const useHint = ({ high, low }, moves) => mod(high + (low > 0 ? moves : -moves), p.steps);
+    const w1 = commitment(z).map((poly, n) =>
+      poly.map((parts, i) => useHint(parts, hints[n].filter((at) => at === i).length)),
+    );
     return encode(p, commitmentHash(p, mu, w1), z, packedHints);
   };
   return { publicKey: Buffer.concat([rho, Buffer.alloc(320 * p.k)]), forge };

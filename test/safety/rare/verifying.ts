@@ -70,6 +70,7 @@ export const hintEncodings = forged((p, z, none) => {
     ],
     ['a total of 255', false, ...altered(full, omega + k - 1, 255)],
     ...times(k, (n) => [`a repeated index in polynomial ${n}`, false, z, some.with(n, [7, 7, 9])]),
+    ['a repeated index that counts once', false, z, some.with(0, [7, 9]), packHints(p, some.with(0, [7, 7, 9]))],
     ...times(k, (n) => [`a repeated last index in polynomial ${n}`, false, z, some.with(n, [7, 9, 9])]),
     ...times(k, (n) => [`falling indices in polynomial ${n}`, false, z, some.with(n, [9, 7])]),
     // One careless reader takes index 0 once, and another takes it again when the total comes back.
