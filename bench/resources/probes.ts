@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto';
+import { execFileSync } from 'node:child_process';
+import { createHash, pbkdf2 } from 'node:crypto';
 import { stat } from 'node:fs/promises';
-import { createAlgorithms } from '../../lib/algorithms.ts';
-import { Backends } from '../../lib/backends.ts';
+import { promisify } from 'node:util';
 import { ml_dsa65, ml_dsa87, ml_kem768, type SignedBy } from '../../lib/index.ts';
-import { platform } from '../../lib/platform/node.ts';
 import { measure } from '../measure.ts';
 import { overhead } from './overhead.ts';
 
@@ -113,28 +112,36 @@ async function loop(): Promise<Figure[]> {
   ];
 }
 
+/** How many times faster `run` is on two cores than with the whole process held to one, at its fastest on each. */
+async function speedUp(run: () => Promise<unknown>): Promise<number> {
+  const fastest = [Infinity, Infinity];
+  for (let round = 0; round < 12; round++) {
+    for (const [index, cpus] of ['0', '0,1'].entries()) {
+      execFileSync('taskset', ['--all-tasks', '--pid', '--cpu-list', cpus, String(process.pid)]);
+      const start = performance.now();
+      await run();
+      fastest[index] = Math.min(fastest[index], performance.now() - start);
+    }
+  }
+  return fastest[0] / fastest[1];
+}
+
+/** Needs Linux's taskset. Two cores of a virtual machine may share one real core, so Node's own scaling is shown too. */
 async function cores(native: boolean): Promise<Figure[]> {
   if (!native) return [];
-  const [one, two] = [1, 2].map((threads) => {
-    const backends = new Backends({ ...platform, threads: () => threads });
-    return createAlgorithms(() => backends.chosen()).ml_dsa65;
-  });
   const figures: Figure[] = [];
   for (const prepared of [false, true]) {
     const items = signedItems(prepared);
-    const value = await ratio(
-      6,
-      () => one.assertBatchAsync(items),
-      () => two.assertBatchAsync(items),
-    );
     figures.push({
-      label: `Those verifications, two threads against one: ${prepared ? 'one key object' : 'raw keys'}`,
-      value,
+      label: `Those verifications, two cores against one: ${prepared ? 'one key object' : 'raw keys'}`,
+      value: await speedUp(() => ml_dsa65.assertBatchAsync(items)),
       unit: 'x',
       atLeast: 1.7,
     });
   }
-  return figures;
+  const derive = () => promisify(pbkdf2)('', '', 50_000, 32, 'sha3-256');
+  const value = await speedUp(() => Promise.all([derive(), derive()]));
+  return [...figures, { label: "Node's own PBKDF2 with SHA-3, two cores against one", value, unit: 'x' }];
 }
 
 async function size(): Promise<Figure[]> {
