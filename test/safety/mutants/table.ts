@@ -52,7 +52,7 @@ export const MUTANTS: Mutant[] = [
   ['a branch on a coefficient', 'avx512/mlkem_ntt.S', 'reduce 0, 2, 4, 6', '$&\n vptestmw %zmm0, %zmm0, %k1\n kortestd %k1, %k1\n jz 9f\n9:', flow],
 
   ['too few reductions', 'portable/mlkem.c', 'layer == 3', 'false', bounds('portable')],
-  ['too few reductions', 'avx2/mlkem.c', 'EACH (i, 4) v[2 * i] = roughly_reduce', 'EACH (i, 3) v[2 * i] = roughly_reduce', bounds('avx2')],
+  ['too few reductions', 'avx2/mlkem.c', 'v[2 * i] = roughly_reduce', 'if (i > 0) $&', bounds('avx2')],
   ['too few reductions', 'avx512/mlkem_ntt.S', 'reduce 0, 2, 4, 6', '', emulated('avx512', 'kernels.avx512', 'of the addon', 'avx512')],
   ['too few reductions', 'neon/mlkem.c', 'v[0] = reduce(v[0]), v[1] = reduce(v[1]);', 'v[1] = reduce(v[1]);', emulated('cross', 'arm.cross', 'A53 passes the kernel', 'neon')],
   ['too few reductions', 'rvv/ntt.S', 'a0, sp, reduce\n  pass inverse, 16, 1, 2, mlkem, sp, a0, reduce', 'a0, sp\n  pass inverse, 16, 1, 2, mlkem, sp, a0', emulated('cross', 'riscv.cross', 'VLEN 128 passes the kernel', 'rvv')],
@@ -97,7 +97,7 @@ export const MUTANTS: Mutant[] = [
   ['no wipe of the stack', 'abi.c', 'pq_wipe_stack(backend->wipe);', '', residue('portable', 'stack')],
   ['a secret in public memory', 'mlkem.c', 'SECRET_ARRAY(context, rejection', 'PUBLIC_ARRAY(context, rejection', residue('portable', 'workspace')],
   ['a stale link in a sponge', 'sponge.c', 'queue->last = sponge;', '$& memcpy(&sponge->next, sponge->state, 8);', residue('avx2', 'stack')],
-  ['a wipe of every other vector', 'avx2/backend.c', 'at[1] = _mm256_setzero_si256();', '', residue('avx2', 'workspace')],
+  ['a wipe of every other vector', 'avx2/backend.c', 'at[1] = _mm256_setzero_si256();', 'if (size <= 1024) $&', residue('avx2', 'workspace')],
   ['no clearing of the registers', 'avx2/backend.c', '_mm256_zeroall();', '', residue('avx2', 'registers')],
   ['no wipe of a refused slot', 'abi.c', 'pq_wipe(header, SLOT_HEADER_BYTES + size);', 'pq_wipe(header, SLOT_HEADER_BYTES + 0 * size);', ['test', 'abi.test', 'portable wipes the slot', 'expected true to be false']],
 ];

@@ -67,7 +67,11 @@ static void indexing_noise(mlkem_poly *out, const uint8_t *bytes, unsigned eta) 
 #endif
 }
 
-static void skip_wipe(void *bytes, size_t size) { (void)bytes, (void)size; }
+/* Skips the wipes at the end of a call. A scheme also uses this kernel, to zero a polynomial within the workspace. */
+static void skip_wipe(void *bytes, size_t size) {
+  const uintptr_t offset = (uintptr_t)bytes - (uintptr_t)workspace;
+  if (offset > 0 && offset < sizeof workspace) pq_wipe(bytes, size);
+}
 
 static void plant(const char *fault) {
   static mlkem_kernels faulty;
