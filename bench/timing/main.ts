@@ -1,6 +1,6 @@
 // `npm run bench:timing [-- samples]` asks whether the time of a decapsulation tells two classes of secret apart.
 import { randomBytes, randomInt } from 'node:crypto';
-import { AlgorithmId, BACKEND_NAMES, Field, HEADER_WORDS, Operation, Status } from '../../lib/abi.ts';
+import { AlgorithmId, BACKEND_NAMES, type BackendName, Field, HEADER_WORDS, Operation, Status } from '../../lib/abi.ts';
 import { type Addon, addonBinary } from '../../lib/addon.ts';
 import type { Binary } from '../../lib/binary.ts';
 import { backend, ml_kem768, ml_kem768_x25519 } from '../../lib/index.ts';
@@ -83,11 +83,17 @@ function measure(binary: Binary, { algorithm, input, planted = 0 }: Experiment):
   );
 }
 
+function open(name: BackendName): Binary {
+  if (name === 'wasm') return platform.openWasm();
+  const [addon, id] = [platform.loadAddon?.() as Addon, BACKEND_NAMES.indexOf(name)];
+  if (addon.open(id) !== Status.ok) throw new Error(`${name} does not open`);
+  return addonBinary(addon, id);
+}
+
 if (!Number.isInteger(SAMPLES) || SAMPLES < 1000) throw new Error('The number of samples must be 1000 or more.');
 console.log(`Largest |t| over ${SAMPLES} decapsulations. Target: below ${THRESHOLD}, and the control above it.`);
 for (const name of backend().available) {
-  const binary =
-    name === 'wasm' ? platform.openWasm() : addonBinary(platform.loadAddon?.() as Addon, BACKEND_NAMES.indexOf(name));
+  const binary = open(name);
   for (const experiment of EXPERIMENTS) {
     const t = measure(binary, experiment);
     const met = t > THRESHOLD === (experiment.planted !== undefined);
