@@ -50,7 +50,8 @@ export async function vector({ only, seconds }: Settings): Promise<void> {
     const best = Math.min(...theirs);
     ratios.push(best / ours);
     rawRows.push([work.name, time(ours), ...theirs.map(time), times(best / ours, 1.1)]);
-    if (name === 'avx512' && /1024|87/.test(work.algorithm)) crystalsRows.push([work.name, times(theirs[0] / ours, 2.2)]);
+    if (name === 'avx512' && /1024|87/.test(work.algorithm))
+      crystalsRows.push([work.name, times(theirs[0] / ours, 2.2)]);
     if (work.operation === 'keygen') continue;
     const once = rest[peers.length];
     preparedRows.push([work.name, time(once), time(best), times(best / once, PREPARED_TARGETS[work.operation])]);
