@@ -37,8 +37,8 @@ export const isKey = (value: unknown): value is CryptoKey =>
 
 const CARRIER = { name: 'HMAC', hash: 'SHA-256' };
 
-/** For a classical private key that is not extractable: an extractable key with the same public part. */
-const twins = new WeakMap<CryptoKey, CryptoKey>();
+/** The public part of each classical private key that is not extractable. Nothing secret is kept here. */
+const publicParts = new WeakMap<CryptoKey, CryptoKey | JsonWebKey>();
 
 export class Platform {
   readonly #native: Partial<Methods>;
@@ -63,13 +63,13 @@ export class Platform {
 
     // Libraries that find getPublicKey use it for every algorithm, so it must serve the platform's keys too.
     if (method === 'getPublicKey') return this.#getPublicKey(args[0], args[1]);
-    const [result, twin] = await Promise.all([
+    const [result, publicPart] = await Promise.all([
       this.call(method, ...args),
-      method === 'importKey' && this.#importTwin(args),
+      method === 'importKey' && this.#publicPartOfImport(args),
     ]);
     const pair = result as CryptoKeyPair;
-    if (method === 'generateKey' && pair.privateKey) twins.set(pair.privateKey, pair.publicKey);
-    if (twin) twins.set(result as CryptoKey, twin);
+    if (method === 'generateKey' && pair.privateKey) publicParts.set(pair.privateKey, pair.publicKey);
+    if (publicPart) publicParts.set(result as CryptoKey, publicPart);
     return result;
   }
 
@@ -79,11 +79,21 @@ export class Platform {
     return native(...args) as Promise<Result>;
   }
 
-  async #importTwin([format, data, algorithm, extractable, usages]: unknown[]): Promise<CryptoKey | undefined> {
+  async #publicJwk(key: CryptoKey): Promise<JsonWebKey> {
+    const { kty, crv, x, y, n, e } = await this.call<JsonWebKey>('exportKey', 'jwk', key);
+    return { kty, crv, x, y, n, e };
+  }
+
+  /** Only an extractable key tells its public part, so the data is imported a second time, and that key is dropped. */
+  async #publicPartOfImport([format, data, algorithm, extractable, usages]: unknown[]): Promise<
+    JsonWebKey | undefined
+  > {
     const jwk =
       format === 'jwk' && (data as JsonWebKey | undefined)?.d ? { ...(data as JsonWebKey), ext: true } : undefined;
     if (extractable || !(jwk || format === 'pkcs8')) return undefined;
-    return this.call<CryptoKey>('importKey', format, jwk ?? data, algorithm, true, usages).catch(() => undefined);
+    return this.call<CryptoKey>('importKey', format, jwk ?? data, algorithm, true, usages)
+      .then((key) => this.#publicJwk(key))
+      .catch(() => undefined);
   }
 
   async #getPublicKey(key: unknown, keyUsages: unknown): Promise<CryptoKey> {
@@ -91,10 +101,10 @@ export class Platform {
     const usages = toUsages(keyUsages);
     if (key.type !== 'private')
       fail(key.type === 'public' ? 'InvalidAccessError' : 'NotSupportedError', 'getPublicKey takes a private key.');
-    const source = twins.get(key) ?? key;
-    if (!source.extractable) fail('NotSupportedError', 'This platform cannot give the public part of this key.');
-    const { kty, crv, x, y, n, e } = await this.call<JsonWebKey>('exportKey', 'jwk', source);
-    return this.call('importKey', 'jwk', { kty, crv, x, y, n, e }, key.algorithm, true, usages);
+    const source = key.extractable ? key : publicParts.get(key);
+    if (!source) fail('NotSupportedError', 'This platform cannot give the public part of this key.');
+    const jwk = isKey(source) ? await this.#publicJwk(source) : source;
+    return this.call('importKey', 'jwk', jwk, key.algorithm, true, usages);
   }
 
   /** Imports and then wipes a shared secret. */

@@ -3,6 +3,7 @@
 import { inspect } from 'node:util';
 import { afterEach, expect, test, vi } from 'vitest';
 import { importKey } from '../../lib/index.ts';
+import { nativeMethods, Platform } from '../../lib/webcrypto/platform.ts';
 import { changedSince, members } from './native.ts';
 import { CHECKED_TOKENS, checkTokens, issueTokens, KEM_NAMES, openMessages, sealMessages } from './peers.ts';
 
@@ -46,6 +47,28 @@ test("changing a key's properties grants nothing", async () => {
   await expect(subtle.verify('ML-DSA-44', publicKey, message, message)).rejects.toMatchObject({
     name: 'InvalidAccessError',
   });
+});
+
+test.each(['pkcs8', 'jwk'])('of a classical key imported from %s, only the public part is kept', async (format) => {
+  const curve = { name: 'ECDH', namedCurve: 'P-256' };
+  const pair = await crypto.subtle.generateKey(curve, true, ['deriveBits']);
+  const data = await crypto.subtle.exportKey(format, pair.privateKey);
+  const native = nativeMethods();
+  const exportKey = vi.fn(native.exportKey);
+  const platform = new Platform({ ...native, exportKey, getPublicKey: undefined });
+
+  const kept = vi.spyOn(WeakMap.prototype, 'set');
+  const key = await platform.forward('importKey', [format, data, curve, false, ['deriveBits']]);
+  const values = kept.mock.calls.filter(([owner]) => owner === key).map(([, value]) => value);
+  kept.mockRestore();
+  const { kty, crv, x, y } = await crypto.subtle.exportKey('jwk', pair.publicKey);
+  expect(values).toContainEqual({ kty, crv, x, y });
+  expect(values.filter((value) => value instanceof CryptoKey)).toEqual([]);
+
+  exportKey.mockClear();
+  const publicKey = await platform.forward('getPublicKey', [key, []]);
+  expect(await crypto.subtle.exportKey('jwk', publicKey)).toMatchObject({ x, y });
+  expect(exportKey).not.toHaveBeenCalled();
 });
 
 test('install() says why it cannot work without crypto.subtle', () => {
