@@ -1,7 +1,7 @@
 // Runs a batch without blocking the event loop: its inputs are copied at once, and its chunks then wait their turns.
 
 import { MAX_ITEMS } from './abi.ts';
-import { type Batch, type Chunk, inputBytes, isLong, muOf, split } from './batch.ts';
+import { type Batch, type Chunk, inputBytes, isLong, muOf, split, wipeResults } from './batch.ts';
 import { copyInto, isBytes } from './bytes.ts';
 import { Item } from './engine.ts';
 import type { Material } from './material.ts';
@@ -108,8 +108,8 @@ export async function runBatchAsync<Result>(batch: Batch<Result>, signal: Signal
   await Promise.all(Array.from({ length: Math.min(width, chunks.length) }, work));
   for (const key of keys) key.release();
   for (const copy of copies.values()) copy.fill(0);
+  if (failures.length === 0 && !signal?.aborted) return results;
+  wipeResults(results);
   // Chunks start in order and all that started have ended, so this is the first bad item of the whole batch.
-  if (failures.length > 0) throw failures.sort((a, b) => a.first - b.first)[0].error;
-  throwIfAborted(signal);
-  return results;
+  throw failures.length > 0 ? failures.sort((a, b) => a.first - b.first)[0].error : signal?.reason;
 }

@@ -133,12 +133,24 @@ export function runOne<Result>(engine: Engine, call: string, shape: Shape<Result
   }
 }
 
+/** The results of a batch that failed never reach the caller, so nobody else can wipe their secrets. */
+export function wipeResults(results: readonly unknown[]): void {
+  for (const result of results) {
+    for (const part of isBytes(result) ? [result] : Object.values(result ?? {})) (part as Uint8Array).fill(0);
+  }
+}
+
 export function runBatch<Result>(batch: Batch<Result>): Result[] {
   const { engine, call, shape } = batch;
   const results: Result[] = [];
-  for (const { first, items } of split(batch, MAX_ITEMS)) {
-    if (items.length === 1) results.push(runOne(engine, call, shape, items[0], first));
-    else results.push(...engine.run(call, shape, items, first));
+  try {
+    for (const { first, items } of split(batch, MAX_ITEMS)) {
+      if (items.length === 1) results.push(runOne(engine, call, shape, items[0], first));
+      else results.push(...engine.run(call, shape, items, first));
+    }
+  } catch (error) {
+    wipeResults(results);
+    throw error;
   }
   return results;
 }
