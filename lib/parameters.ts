@@ -17,6 +17,13 @@ export type KemName = keyof typeof KEM_LENGTHS;
 export type DsaName = keyof typeof DSA_LENGTHS;
 export type AlgorithmName = KemName | DsaName;
 
+/** The secret keys of round-3 Dilithium, which nothing can convert, by the set that took their place. */
+export const DILITHIUM_LENGTHS: Partial<Record<AlgorithmName, number>> = {
+  'ML-DSA-44': 2528,
+  'ML-DSA-65': 4000,
+  'ML-DSA-87': 4864,
+};
+
 /** The randomness of one encapsulation. */
 export function randomnessLength(name: KemName): number {
   return name === 'MLKEM768-X25519' ? 64 : 32;

@@ -7,11 +7,9 @@ import { describe, PqError } from './errors.ts';
 import { decodeKey } from './formats/index.ts';
 import { keyArgument, materialOf } from './keys.ts';
 import { generateParts, importParts, Material, type Parts } from './material.ts';
+import { DILITHIUM_LENGTHS } from './parameters.ts';
 import type { Spec } from './specs.ts';
 import type { Scheme } from './types.ts';
-
-/** The secret keys of round-3 Dilithium, which nothing can convert. */
-const DILITHIUM_LENGTHS = [2528, 4000, 4864];
 
 /** A raw key of the right length. `order` lists the call's arguments, where they are easily swapped. */
 export function rawKey(call: string, spec: Spec, name: 'secretKey' | 'publicKey', value: unknown, order?: string) {
@@ -19,7 +17,7 @@ export function rawKey(call: string, spec: Spec, name: 'secretKey' | 'publicKey'
   const length = rawKeyLength(call, name, value);
   if (length === expected) return value as Uint8Array;
   let advice = '';
-  if (name === 'secretKey' && DILITHIUM_LENGTHS.includes(length) && 'sign' in spec) {
+  if (name === 'secretKey' && Object.values(DILITHIUM_LENGTHS).includes(length) && 'sign' in spec) {
     advice = 'That is the length of a round-3 Dilithium key, which ML-DSA cannot use.';
   } else if (name === 'secretKey' && length === spec.lengths.seed && !order) {
     advice = 'If this is a seed, pass it to keygen, or as { seed } to importSecretKey.';

@@ -1,6 +1,6 @@
 // PKCS#8, SPKI and the key in a certificate: RFC 9881 for ML-DSA, RFC 9935 for ML-KEM, and the X-Wing draft.
 
-import type { AlgorithmName } from '../parameters.ts';
+import { type AlgorithmName, DILITHIUM_LENGTHS } from '../parameters.ts';
 import type { Bytes } from '../types.ts';
 import {
   algorithmIdentifier,
@@ -22,12 +22,6 @@ const SEED = 0x80;
 const ATTRIBUTES = 0xa0;
 const PUBLIC_KEY = 0x81;
 const CERTIFICATE_VERSION = 0xa0;
-
-const DILITHIUM_LENGTHS: Partial<Record<AlgorithmName, number>> = {
-  'ML-DSA-44': 2528,
-  'ML-DSA-65': 4000,
-  'ML-DSA-87': 4864,
-};
 
 /** What some DER is, by the name that PEM gives it. */
 export type Label = 'PRIVATE KEY' | 'ENCRYPTED PRIVATE KEY' | 'PUBLIC KEY' | 'CERTIFICATE';
