@@ -13,11 +13,10 @@ export interface Addon {
     kept: number,
     ...slots: ArrayBuffer[]
   ): Promise<{ status: number; arena: ArrayBuffer }>;
-  willFill(buffer: ArrayBuffer): void;
 }
 
 /** One back end that `addon.open` has passed. */
-export function addonBinary({ random, run, runAsync, willFill }: Addon, id: number): Binary {
+export function addonBinary({ random, run, runAsync }: Addon, id: number): Binary {
   const memory = new ArrayBuffer(ARENA_BYTES);
   return {
     arena: new Uint8Array(memory),
@@ -25,7 +24,6 @@ export function addonBinary({ random, run, runAsync, willFill }: Addon, id: numb
     // Single calls come this way, and are spared the spread.
     run: (slots) =>
       slots.length === 0 ? run(id, memory) : slots.length === 1 ? run(id, memory, slots[0]) : run(id, memory, ...slots),
-    willFill,
     runAsync: (length, kept, slots) =>
       runAsync(id, memory, length, kept, ...slots).then(({ status, arena }) => ({
         status,

@@ -15,25 +15,20 @@ const ITEMS_PER_TURN = 16;
 /** Of the widest back end. */
 const LANES = 8;
 
-/** The caller's bytes for each chunk, end to end. There is no view for each item, which would keep the collector busy. */
-function snapshot({ engine, call, shape, items }: Batch<unknown>, chunks: Chunk[]): Map<Chunk, Uint8Array> {
-  const all = engine.allocate(items.reduce((sum, item) => sum + inputBytes(shape, item), 0));
-  const copies = new Map<Chunk, Uint8Array>();
+/** The caller's bytes for a chunk, end to end. It has no view for each item, which would keep the collector busy. */
+function snapshot({ call, shape }: Batch<unknown>, { items }: Chunk): Uint8Array {
+  const copy = new Uint8Array(items.reduce((sum, item) => sum + inputBytes(shape, item), 0));
   let used = 0;
   const keep = (bytes: Uint8Array, length: number) => {
-    copyInto(call, all, used, bytes, length);
+    copyInto(call, copy, used, bytes, length);
     used += length;
   };
-  for (const chunk of chunks) {
-    const start = used;
-    for (const { key, input, message, messageLength } of chunk.items) {
-      if (isBytes(key)) keep(key, shape.key);
-      if (input) keep(input, shape.input);
-      keep(message, messageLength);
-    }
-    copies.set(chunk, all.subarray(start, used));
+  for (const { key, input, message, messageLength } of items) {
+    if (isBytes(key)) keep(key, shape.key);
+    if (input) keep(input, shape.input);
+    keep(message, messageLength);
   }
-  return copies;
+  return copy;
 }
 
 /** The chunk's items, over its snapshot. */
@@ -83,7 +78,7 @@ export async function runBatchAsync<Result>(batch: Batch<Result>, signal: Signal
   // A small batch is spread over the threads, in chunks that still fill the lanes.
   const spread = Math.min(MAX_ITEMS, LANES * Math.ceil(items.length / (LANES * width)));
   const chunks = split(batch, engine.threaded ? spread : ITEMS_PER_TURN);
-  const copies = snapshot(batch, chunks);
+  const copies = new Map(chunks.map((chunk) => [chunk, snapshot(batch, chunk)]));
   const keys = new Set<Material>();
   for (const { key } of items) if (!isBytes(key)) keys.add(key);
 

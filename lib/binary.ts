@@ -24,8 +24,6 @@ export interface Binary {
     kept: number,
     slots: readonly ArrayBuffer[],
   ): Promise<{ status: number; arena: Uint8Array }>;
-  /** A hint that all of a large, fresh buffer is about to be written. */
-  willFill?(buffer: ArrayBuffer): void;
 }
 
 /** What differs between Node, browsers and other hosts. Nothing here is called before the first operation. */

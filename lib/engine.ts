@@ -162,13 +162,6 @@ export class Engine {
     }
   }
 
-  /** Memory that the caller fills at once. */
-  allocate(length: number): Uint8Array {
-    const bytes = new Uint8Array(length);
-    if (length > ARENA_BYTES) this.#binary.willFill?.(bytes.buffer);
-    return bytes;
-  }
-
   /** Checks a raw key, and gives its prepared form. */
   prepare(call: string, algorithm: number, secret: boolean, key: Uint8Array): ArrayBuffer {
     this.#slotSizes[algorithm] ??= this.#measureSlots(call, algorithm);

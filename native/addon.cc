@@ -12,10 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
 #include "addon_random.h"
 #include "pqmagic.h"
 
@@ -194,19 +190,6 @@ Napi::Value Random(const Napi::CallbackInfo &info) {
   return Napi::Boolean::New(info.Env(), os_random(arena.data + offset, length));
 }
 
-/* willFill(buffer): asks for huge pages behind a fresh buffer. Page faults are most of the cost of a large copy. */
-Napi::Value WillFill(const Napi::CallbackInfo &info) {
-  Span buffer = {};
-  if (!ReadBuffer(info[0], &buffer)) return Refuse(info.Env(), "expected willFill(buffer)");
-#ifdef MADV_HUGEPAGE
-  constexpr size_t kHuge = 2 << 20;
-  const size_t before = (0 - reinterpret_cast<uintptr_t>(buffer.data)) & (kHuge - 1);
-  if (buffer.size >= before + kHuge)
-    madvise(buffer.data + before, (buffer.size - before) & ~(kHuge - 1), MADV_HUGEPAGE);
-#endif
-  return info.Env().Undefined();
-}
-
 /* run(id, arena, ...slots): pq_run's status. */
 Napi::Value Run(const Napi::CallbackInfo &info) {
   Instance *instance = info.Env().GetInstanceData<Instance>();
@@ -241,7 +224,6 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports.Set("random", Napi::Function::New<Random>(env, "random"));
   exports.Set("run", Napi::Function::New<Run>(env, "run"));
   exports.Set("runAsync", Napi::Function::New<RunAsync>(env, "runAsync"));
-  exports.Set("willFill", Napi::Function::New<WillFill>(env, "willFill"));
   return exports;
 }
 

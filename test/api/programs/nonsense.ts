@@ -6,7 +6,7 @@ import { BACKEND_NAMES, HEADER_WORDS, ITEM_WORDS, Operation, Status } from '../.
 import { platform } from '../../../lib/platform/node.ts';
 
 const addon = platform.loadAddon();
-assert.deepEqual(Object.keys(addon), ['open', 'random', 'run', 'runAsync', 'willFill']);
+assert.deepEqual(Object.keys(addon), ['open', 'random', 'run', 'runAsync']);
 const PORTABLE = BACKEND_NAMES.indexOf('portable');
 const detach = (buffer) => structuredClone(buffer, { transfer: [buffer] }) && buffer;
 const arena = new ArrayBuffer(20_000);
@@ -19,8 +19,6 @@ assert.throws(() => addon.run(PORTABLE, arena, ...Array.from({ length: 65 }, () 
 assert.throws(() => addon.runAsync(PORTABLE, arena, arena.byteLength + 1, 0), TypeError);
 assert.throws(() => addon.runAsync(PORTABLE, arena, 100, 101), TypeError);
 assert.throws(() => addon.random(arena, 2 ** 32 - 1, 2), TypeError);
-assert.throws(() => addon.willFill(detach(new ArrayBuffer(8 << 20))), TypeError);
-addon.willFill(new ArrayBuffer(8 << 20));
 
 const settings = { seed: 7, numRuns: 3000 };
 const numbers = [...ids, -1, 6, 63, 2 ** 31, 2 ** 32 - 1, 2 ** 53, 0.5, Number.NaN];
