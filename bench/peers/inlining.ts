@@ -24,9 +24,9 @@ async function variant(flags: string[]) {
   };
 }
 
-/** Inlining also lets the compiler vectorise, so a third variant shows what the calls alone cost. */
+/** The first two variants are not vectorised, and so differ by the calls alone. The third is the one that ships. */
 export async function inlining({ only, seconds }: Settings): Promise<void> {
-  const variants = [await variant(OUT_OF_LINE), await variant(SCALAR), await variant([])];
+  const variants = [await variant([...OUT_OF_LINE, ...SCALAR]), await variant(SCALAR), await variant([])];
   const counter = await qemu(process.arch === 'x64' ? 'x86_64' : 'aarch64', 'max');
   const cells = (values: number[], format: (value: number) => string): string[] =>
     values.map((value, i) => {
@@ -46,7 +46,7 @@ export async function inlining({ only, seconds }: Settings): Promise<void> {
     timeRows.push([work.name, ...cells(times, (value) => value.toFixed(1))]);
     countRows.push([work.name, ...cells(counts, whole)]);
   }
-  const header = ['', 'Out of line', 'Inlined, not vectorised', 'Inlined'];
+  const header = ['', 'Out of line', 'Inlined', 'Inlined and vectorised'];
   printTable('Reductions in portable ML-KEM: µs', header, timeRows);
   printTable('Reductions in portable ML-KEM: emulated instructions', header, countRows);
   printTable('Reductions in portable ML-KEM: bytes', header, [
