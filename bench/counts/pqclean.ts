@@ -1,6 +1,7 @@
 // PQClean's sources, which cargo fetches into the cache as part of the pqcrypto crates.
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { compile, type Toolchain } from '../../scripts/native.ts';
 import { root } from '../../scripts/sources.js';
 import { refresh, run } from '../../scripts/tools.js';
 
@@ -53,4 +54,18 @@ export async function pqcleanSources(variant: Variant): Promise<{ files: string[
     ],
     includes: [`${internals}/include`, `${vendor}/pqcrypto-mlkem/pqclean/common`],
   };
+}
+
+/** One implementation's objects, at -O3 with flags such as -march. */
+export async function pqcleanObjects(toolchain: Toolchain, variant: Variant, flags: string[]): Promise<string[]> {
+  const { files, includes } = await pqcleanSources(variant);
+  // pqmagic's own -fwrapv would slow its loops.
+  const theirs = ['-fno-wrapv', '-w', ...includes.map((folder) => `-I${folder}`), ...flags];
+  const objects: string[] = [];
+  // The assembler's .include looks only in the folders that it is given.
+  for (const folder of new Set(files.map(dirname))) {
+    const inFolder = files.filter((file) => dirname(file) === folder);
+    objects.push(...(await compile(inFolder, toolchain, [...theirs, `-I${folder}`])));
+  }
+  return objects;
 }

@@ -1,8 +1,7 @@
 // Static builds of program.c, through pqmagic or through PQClean.
-import { dirname } from 'node:path';
 import { BACKEND_NAMES, type BackendName } from '../../lib/abi.ts';
 import { build, CLANG, compile, coreSources, crossClang, type Toolchain } from '../../scripts/native.ts';
-import { pqcleanSources, type Variant } from './pqclean.ts';
+import { pqcleanObjects, type Variant } from './pqclean.ts';
 
 export type Compiler = Toolchain;
 
@@ -44,15 +43,7 @@ export async function pqclean(
   flags: string[] = [],
   glue = 'bench/counts/through-pqclean.c',
 ): Promise<Program> {
-  const { files, includes } = await pqcleanSources(variant);
-  // pqmagic's own -fwrapv would slow its loops.
-  const theirs = ['-fno-wrapv', '-w', ...includes.map((folder) => `-I${folder}`), ...flags];
-  const core: string[] = [];
-  // The assembler's .include looks only in the folders that it is given.
-  for (const folder of new Set(files.map(dirname))) {
-    const inFolder = files.filter((file) => dirname(file) === folder);
-    core.push(...(await compile(inFolder, toolchain, [...theirs, `-I${folder}`])));
-  }
+  const core = await pqcleanObjects(toolchain, variant, flags);
   const own = ['-static', '-Wl,-z,noexecstack', `-DVARIANT=${variant.toUpperCase()}`, ...flags];
   return { path: await build({ sources: [glue, MAIN], toolchain, flags: own, core }), backend: 0 };
 }

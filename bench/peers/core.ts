@@ -63,7 +63,7 @@ export async function vector({ only, seconds }: Settings): Promise<void> {
   if (name === 'avx512') printTable('AVX-512 against pq-crystals AVX2', ['', 'Ratio'], crystalsRows);
 }
 
-/** The portable back end against the reference code, with the same flags and no -march. */
+/** The portable back end against the reference code, both at -O3 with no -march. */
 export async function portable({ only, seconds }: Settings): Promise<void> {
   const contenders = [
     await pqmagic('portable', 'portable', await coreObjects()),

@@ -1,11 +1,11 @@
 // Each C or Rust contender as a shared library for timer.c.
 import { readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { BACKEND_NAMES, type BackendName } from '../../lib/abi.ts';
 import { build, compile, coreSources, HOST } from '../../scripts/native.ts';
 import { root } from '../../scripts/sources.js';
 import { run } from '../../scripts/tools.js';
-import { pqcleanSources, type Variant } from '../counts/pqclean.ts';
+import { pqcleanObjects, type Variant } from '../counts/pqclean.ts';
 
 export interface Contender {
   name: string;
@@ -34,15 +34,9 @@ export async function pqmagic(
   return { name, library: await link(glue, core), id: BACKEND_NAMES.indexOf(backend) };
 }
 
-/** pq-crystals' code as the pqcrypto crates carry it, with pqmagic's flags and any others. */
+/** pq-crystals' code as the pqcrypto crates carry it. */
 export async function pqCrystals(name: string, variant: Variant, extra: string[]): Promise<Contender> {
-  const { files, includes } = await pqcleanSources(variant);
-  const flags = ['-fPIC', '-w', '-std=gnu11', ...includes.map((folder) => `-I${folder}`), ...extra];
-  const objects: string[] = [];
-  for (const folder of new Set(files.map(dirname))) {
-    const own = files.filter((file) => dirname(file) === folder);
-    objects.push(...(await compile(own, HOST, [...flags, `-I${folder}`])));
-  }
+  const objects = await pqcleanObjects(HOST, variant, ['-fPIC', ...extra]);
   const library = await link('bench/counts/through-pqclean.c', objects, [`-DVARIANT=${variant.toUpperCase()}`]);
   return { name, library, id: 0 };
 }
