@@ -1,10 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { createHash, pbkdf2 } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
-import { promisify } from 'node:util';
 import { ml_dsa65, ml_dsa87, ml_kem768, type SignedBy } from '../../lib/index.ts';
 import { measure } from '../measure.ts';
+import { cores } from './cores.ts';
 import { overhead } from './overhead.ts';
+import { signedItems } from './signed.ts';
 
 export interface Figure {
   label: string;
@@ -16,7 +16,6 @@ export interface Figure {
 
 const MB = 1e6;
 const CHUNK = new Uint8Array(64 << 10).fill(1);
-const VERIFICATIONS = 10_000;
 
 const resident = () => process.memoryUsage.rss() / MB;
 
@@ -35,18 +34,6 @@ async function ratio(seconds: number, ...runs: (() => unknown)[]): Promise<numbe
     { seconds },
   );
   return first.microseconds / second.microseconds;
-}
-
-/** Every item has arrays of its own, so no raw key is recognised and prepared. */
-function signedItems(prepared: boolean): SignedBy[] {
-  const key = ml_dsa65.generateKey();
-  const messages = Array.from({ length: 100 }, (_, index) => new Uint8Array(32).fill(index));
-  const signatures = ml_dsa65.signBatch(messages, key);
-  return Array.from({ length: VERIFICATIONS }, (_, index) => ({
-    signature: signatures[index % 100].slice(),
-    message: messages[index % 100].slice(),
-    publicKey: prepared ? key.publicKey : key.publicKey.export('raw'),
-  }));
 }
 
 async function stream(native: boolean): Promise<Figure[]> {
@@ -110,38 +97,6 @@ async function loop(): Promise<Figure[]> {
     { label: `${during}: longest stall after that`, value: median('stall'), unit: ' ms', atMost: 20 },
     { label: `${during}: longest fs.stat`, value: median('stat'), unit: ' ms', atMost: 20 },
   ];
-}
-
-/** How many times faster `run` is on two cores than with the whole process held to one, at its fastest on each. */
-async function speedUp(run: () => Promise<unknown>): Promise<number> {
-  const fastest = [Infinity, Infinity];
-  for (let round = 0; round < 12; round++) {
-    for (const [index, cpus] of ['0', '0,1'].entries()) {
-      execFileSync('taskset', ['--all-tasks', '--pid', '--cpu-list', cpus, String(process.pid)]);
-      const start = performance.now();
-      await run();
-      fastest[index] = Math.min(fastest[index], performance.now() - start);
-    }
-  }
-  return fastest[0] / fastest[1];
-}
-
-/** Needs Linux's taskset. Two cores of a virtual machine may share one real core, so Node's own scaling is shown too. */
-async function cores(native: boolean): Promise<Figure[]> {
-  if (!native) return [];
-  const figures: Figure[] = [];
-  for (const prepared of [false, true]) {
-    const items = signedItems(prepared);
-    figures.push({
-      label: `Those verifications, two cores against one: ${prepared ? 'one key object' : 'raw keys'}`,
-      value: await speedUp(() => ml_dsa65.assertBatchAsync(items)),
-      unit: 'x',
-      atLeast: 1.7,
-    });
-  }
-  const derive = () => promisify(pbkdf2)('', '', 50_000, 32, 'sha3-256');
-  const value = await speedUp(() => Promise.all([derive(), derive()]));
-  return [...figures, { label: "Node's own PBKDF2 with SHA-3, two cores against one", value, unit: 'x' }];
 }
 
 async function size(): Promise<Figure[]> {
