@@ -13,10 +13,11 @@ export interface Addon {
     kept: number,
     ...slots: ArrayBuffer[]
   ): Promise<{ status: number; arena: ArrayBuffer }>;
+  ended(): number;
 }
 
 /** One back end that `addon.open` has passed. */
-export function addonBinary({ random, run, runAsync }: Addon, id: number): Binary {
+export function addonBinary({ random, run, runAsync, ended }: Addon, id: number): Binary {
   const memory = new ArrayBuffer(ARENA_BYTES);
   return {
     arena: new Uint8Array(memory),
@@ -29,5 +30,6 @@ export function addonBinary({ random, run, runAsync }: Addon, id: number): Binar
         status,
         arena: new Uint8Array(arena),
       })),
+    ended,
   };
 }

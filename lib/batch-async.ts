@@ -53,6 +53,7 @@ function restore({ shape }: Batch<unknown>, { items }: Chunk, copy: Uint8Array):
 /** Wipes `copy` if it succeeds. */
 async function runChunk<Result>(batch: Batch<Result>, chunk: Chunk, copy: Uint8Array, signal: Signal | undefined) {
   const { engine, call, shape } = batch;
+  throwIfAborted(signal);
   let items = restore(batch, chunk, copy);
   let unwiped = copy.length;
   if (isLong(items[0])) {
@@ -71,6 +72,37 @@ async function runChunk<Result>(batch: Batch<Result>, chunk: Chunk, copy: Uint8A
   return results;
 }
 
+/**
+ * Takes every chunk's inputs out of the caller's hands. Snapshots are made from the last chunk backwards, and meanwhile
+ * the first chunks go straight to any thread that is free, so that the other cores do not wait for the copy.
+ */
+function takeInputs<Result>(
+  batch: Batch<Result>,
+  chunks: Chunk[],
+  copies: Map<Chunk, Uint8Array>,
+  onStart: (chunk: Chunk, running: Promise<Result[]>) => void,
+): void {
+  const { engine, call, shape } = batch;
+  // The event loop is held up here, so starting chunks may copy no more bytes than the snapshots do.
+  let allowance = 0;
+  let cost: number | undefined;
+  for (let front = 0, back = chunks.length; front < back; ) {
+    const chunk = chunks[front];
+    cost ??= engine.threaded && !isLong(chunk.items[0]) ? engine.requestBytes(call, shape, chunk.items) : Infinity;
+    const running = cost <= allowance && engine.startNow(call, shape, chunk.items, chunk.first);
+    if (running) {
+      onStart(chunk, running);
+      allowance -= cost;
+      cost = undefined;
+      front++;
+    } else {
+      const copy = snapshot(batch, chunks[--back]);
+      copies.set(chunks[back], copy);
+      allowance += copy.length;
+    }
+  }
+}
+
 /** Copies the inputs and holds the keys before it first waits. */
 export async function runBatchAsync<Result>(batch: Batch<Result>, signal: Signal | undefined): Promise<Result[]> {
   const { engine, items } = batch;
@@ -78,29 +110,39 @@ export async function runBatchAsync<Result>(batch: Batch<Result>, signal: Signal
   // A small batch is spread over the threads, in chunks that still fill the lanes.
   const spread = Math.min(MAX_ITEMS, LANES * Math.ceil(items.length / (LANES * width)));
   const chunks = split(batch, engine.threaded ? spread : ITEMS_PER_TURN);
-  const copies = new Map(chunks.map((chunk) => [chunk, snapshot(batch, chunk)]));
   const keys = new Set<Material>();
   for (const { key } of items) if (!isBytes(key)) keys.add(key);
 
+  const copies = new Map<Chunk, Uint8Array>();
   const results = new Array<Result>(items.length);
   const failures: { first: number; error: unknown }[] = [];
-  const waiting = copies.entries();
+  const tasks: Promise<void>[] = [];
+  const record = async (chunk: Chunk, running: Promise<Result[]>) => {
+    try {
+      const done = await running;
+      for (let index = 0; index < done.length; index++) results[chunk.first + index] = done[index];
+      copies.delete(chunk);
+    } catch (error) {
+      failures.push({ first: chunk.first, error });
+    }
+  };
+  const waiting = chunks.values();
   const work = async () => {
-    for (const [chunk, copy] of waiting) {
+    for (const chunk of waiting) {
       if (failures.length > 0) return;
-      try {
-        throwIfAborted(signal);
-        const done = await runChunk(batch, chunk, copy, signal);
-        for (let index = 0; index < done.length; index++) results[chunk.first + index] = done[index];
-        copies.delete(chunk);
-      } catch (error) {
-        failures.push({ first: chunk.first, error });
-      }
+      const copy = copies.get(chunk);
+      if (copy) await record(chunk, runChunk(batch, chunk, copy, signal));
     }
   };
 
   for (const key of keys) key.hold();
-  await Promise.all(Array.from({ length: Math.min(width, chunks.length) }, work));
+  try {
+    takeInputs(batch, chunks, copies, (chunk, running) => tasks.push(record(chunk, running)));
+  } catch (error) {
+    failures.push({ first: -1, error });
+  }
+  tasks.push(...Array.from({ length: Math.min(width, copies.size) }, work));
+  await Promise.all(tasks);
   for (const key of keys) key.release();
   for (const copy of copies.values()) copy.fill(0);
   if (failures.length === 0 && !signal?.aborted) return results;

@@ -24,6 +24,8 @@ export interface Binary {
     kept: number,
     slots: readonly ArrayBuffer[],
   ): Promise<{ status: number; arena: Uint8Array }>;
+  /** How many of those have left their thread, but are not yet settled, because the event loop has not turned. */
+  ended?(): number;
 }
 
 /** What differs between Node, browsers and other hosts. Nothing here is called before the first operation. */

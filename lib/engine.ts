@@ -136,6 +136,32 @@ export class Engine {
     first?: number,
   ): Promise<Result[]> {
     await this.gate.enter();
+    return this.#runAndLeave(call, shape, items, first);
+  }
+
+  /** The same, but only if a thread is free at this moment. The items have been read by the time that it returns. */
+  startNow<Result>(
+    call: string,
+    shape: Shape<Result>,
+    items: readonly Item[],
+    first: number,
+  ): Promise<Result[]> | undefined {
+    const free = this.#binary.ended !== undefined && this.gate.enterNow(this.#binary.ended());
+    return free ? this.#runAndLeave(call, shape, items, first) : undefined;
+  }
+
+  /** How many bytes are copied to start a request on another thread. */
+  requestBytes(call: string, shape: Shape<unknown>, items: readonly Item[]): number {
+    const slots = this.#slotsOf(call, items).reduce((sum, slot) => sum + slot.byteLength, 0);
+    return items.reduce((sum, item) => sum + arenaBytes(shape, item), slots);
+  }
+
+  async #runAndLeave<Result>(
+    call: string,
+    shape: Shape<Result>,
+    items: readonly Item[],
+    first: number | undefined,
+  ): Promise<Result[]> {
     try {
       if (!this.#binary.runAsync) {
         await nextTurn();
@@ -145,9 +171,12 @@ export class Engine {
       let started: ReturnType<NonNullable<Binary['runAsync']>>;
       try {
         this.#write(call, shape, items, slots);
+        const used = this.#used;
         // Only a suspended hash has its result among its operands.
-        const kept = shape.operation === Operation.hash ? this.#used : resultsEnd(shape, items.length);
-        started = this.#binary.runAsync(this.#used, kept, slots);
+        const kept = shape.operation === Operation.hash ? used : resultsEnd(shape, items.length);
+        started = this.#binary.runAsync(used, kept, slots);
+        // An async hook may have made a call of its own in there, which wiped only as far as it wrote.
+        this.#used = used;
       } finally {
         this.#wipe();
       }

@@ -26,7 +26,15 @@ export class Gate {
     });
   }
 
+  /** Enters ahead of any waiter, if there is room once `done` of those inside, who have yet to leave, are set aside. */
+  enterNow(done: number): boolean {
+    if (this.#inside - done >= this.width) return false;
+    this.#inside++;
+    return true;
+  }
+
   leave(): void {
+    if (this.#inside > this.width) return void this.#inside--;
     const waiter = this.#first;
     this.#first = waiter?.next;
     if (waiter) waiter.admit();

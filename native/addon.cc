@@ -9,30 +9,33 @@
 #endif
 
 #include <napi.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include <atomic>
+#include <memory>
+#include <new>
+#include <utility>
+
+#include "addon_memory.h"
 #include "addon_random.h"
 #include "pqmagic.h"
 
 namespace {
 
-constexpr size_t kSlack = PQ_ALIGNMENT - 1;
+using namespace pqmagic;
 
-uint8_t *Align(uint8_t *memory) { return memory + ((0 - reinterpret_cast<uintptr_t>(memory)) & kSlack); }
-
-size_t RoundUp(size_t size) { return (size + kSlack) & ~kSlack; }
-
-/* Through a volatile pointer, so that the compiler cannot drop it as a store to memory about to be freed. */
-void *(*const volatile Fill)(void *, int, size_t) = memset;
+/* What a thread shares with its jobs, which may outlive it. */
+struct Shared {
+  std::atomic<uint32_t> ended{0}; /* jobs that wait only for the event loop */
+  Spares spares;
+};
 
 /* One for each thread that loads the addon. */
 struct Instance {
-  const pq_backend *backends[PQ_BACKEND_COUNT];
+  const pq_backend *backends[PQ_BACKEND_COUNT] = {};
+  std::shared_ptr<Shared> shared = std::make_shared<Shared>();
   uint8_t workspace[PQ_WORKSPACE_BYTES + kSlack];
 };
-
-void FreeInstance(Napi::Env /*env*/, Instance *instance) { free(instance); }
 
 struct Span {
   uint8_t *data;
@@ -90,18 +93,23 @@ struct Call {
 };
 
 /* A call on one of libuv's threads. It shares no memory with JavaScript, which may go on, or be torn down, meanwhile.
- */
+ * Many can end before the event loop turns, so one that has ended holds only its reply. */
 class Job final : public Napi::AsyncWorker {
  public:
-  static Napi::Value Start(Napi::Env env, const Call &call, size_t kept) {
-    uint64_t size = uint64_t{kSlack} + PQ_WORKSPACE_BYTES + call.arena.size;
+  static Napi::Value Start(Napi::Env env, const Call &call, size_t kept, const std::shared_ptr<Shared> &shared) {
+    uint64_t size = uint64_t{PQ_WORKSPACE_BYTES} + call.arena.size;
     for (size_t i = 0; i < call.slot_count; i++) size += RoundUp(call.slots[i].size);
-    auto *memory = static_cast<uint8_t *>(size <= kMostBytes ? malloc(static_cast<size_t>(size)) : nullptr);
-    if (memory == nullptr) return Refuse(env, "runAsync: no memory for a copy of the request");
+    if (size > kMostBytes) return Refuse(env, "runAsync: the request is too large");
+    Block request(static_cast<size_t>(size), PQ_WORKSPACE_BYTES,
+                  &shared->spares); /* the core wipes its own workspace */
+    Block reply(kept, 0, nullptr);
+    if (request.Data() == nullptr || reply.Data() == nullptr) {
+      return Refuse(env, "runAsync: no memory for a copy of the request");
+    }
 
     /* Copy first: making the job runs async hooks, which are JavaScript. */
-    const Call copy = CopyInto(Align(memory) + PQ_WORKSPACE_BYTES, call);
-    auto *job = new Job(env, copy, kept, memory);
+    const Call copy = CopyInto(request.Data() + PQ_WORKSPACE_BYTES, call);
+    auto *job = new Job(env, copy, shared, std::move(request), std::move(reply));
     /* This fails in a worker that is being terminated, where Napi::Promise::Deferred would give a wild pointer. */
     napi_value promise = nullptr;
     if (napi_create_promise(env, &job->deferred_, &promise) != napi_ok) {
@@ -112,18 +120,15 @@ class Job final : public Napi::AsyncWorker {
     return {env, promise};
   }
 
-  ~Job() override {
-    WipeSlots();
-    Fill(call_.arena.data, 0, call_.arena.size);
-    free(memory_);
-  }
-
  private:
   static constexpr uint64_t kMostBytes = 64 << 20; /* far above a full arena and the largest slots */
 
-  /* `memory` holds the workspace, then the copies that `call` points to. */
-  Job(Napi::Env env, const Call &call, size_t kept, uint8_t *memory)
-      : AsyncWorker(env, "pqmagic"), call_(call), kept_(kept), memory_(memory) {}
+  Job(Napi::Env env, const Call &call, std::shared_ptr<Shared> shared, Block request, Block reply)
+      : AsyncWorker(env, "pqmagic"),
+        call_(call),
+        shared_(std::move(shared)),
+        request_(std::move(request)),
+        reply_(std::move(reply)) {}
 
   static Call CopyInto(uint8_t *next, const Call &call) {
     Call copy = call;
@@ -137,33 +142,31 @@ class Job final : public Napi::AsyncWorker {
   }
 
   void Execute() override {
-    status_ = call_.Run(Align(memory_));
-    WipeSlots();
-  }
-
-  /* Once: on the pool's thread, or else when a job that never ran is deleted. */
-  void WipeSlots() {
-    for (size_t i = 0; i < call_.slot_count; i++) Fill(call_.slots[i].memory, 0, call_.slots[i].size);
-    call_.slot_count = 0;
+    status_ = call_.Run(request_.Data());
+    memcpy(reply_.Data(), call_.arena.data, reply_.Size());
+    request_.Release();
+    shared_->ended++;
   }
 
   /* Each step fails, and gives an empty value, in a worker that is being terminated. */
   void OnOK() override {
-    Napi::ArrayBuffer arena = Napi::ArrayBuffer::New(Env(), kept_);
+    shared_->ended--;
+    Napi::ArrayBuffer arena = Napi::ArrayBuffer::New(Env(), reply_.Size());
     if (arena.IsEmpty()) return;
     Napi::Object result = Napi::Object::New(Env());
     if (result.IsEmpty() || !result.Set("status", Napi::Number::New(Env(), status_)) || !result.Set("arena", arena)) {
       return;
     }
     Span copy = {};
-    if (ReadBuffer(arena, &copy) && copy.size == kept_) memcpy(copy.data, call_.arena.data, copy.size);
+    if (ReadBuffer(arena, &copy) && copy.size == reply_.Size()) memcpy(copy.data, reply_.Data(), copy.size);
     napi_resolve_deferred(Env(), deferred_, result);
   }
 
   napi_deferred deferred_ = nullptr;
   Call call_;
-  size_t kept_; /* how much of the arena goes back to JavaScript */
-  uint8_t *memory_;
+  std::shared_ptr<Shared> shared_; /* before request_, which may go back to it */
+  Block request_;                  /* the workspace, then the copies that call_ points to */
+  Block reply_;                    /* the part of the arena that goes back to JavaScript */
   pq_status status_ = PQ_BAD_REQUEST;
 };
 
@@ -201,29 +204,36 @@ Napi::Value Run(const Napi::CallbackInfo &info) {
 /* runAsync(id, arena, length, kept, ...slots): runs a copy of the first `length` bytes. Promises the status, and the
  * first `kept` bytes as the core left them. */
 Napi::Value RunAsync(const Napi::CallbackInfo &info) {
+  const Instance &instance = *info.Env().GetInstanceData<Instance>();
   Call call = {};
   uint32_t length = 0;
   uint32_t kept = 0;
-  if (!call.Read(info, *info.Env().GetInstanceData<Instance>(), 4) || !ReadNumber(info[2], &length) ||
-      !ReadNumber(info[3], &kept) || kept > length || length > call.arena.size) {
+  if (!call.Read(info, instance, 4) || !ReadNumber(info[2], &length) || !ReadNumber(info[3], &kept) || kept > length ||
+      length > call.arena.size) {
     return Refuse(info.Env(), "expected runAsync(id, arena, length, kept, ...slots)");
   }
   call.arena.size = length;
-  return Job::Start(info.Env(), call, kept);
+  return Job::Start(info.Env(), call, kept, instance.shared);
+}
+
+/* ended(): how many of those calls have left their thread, but are not yet settled. */
+Napi::Value Ended(const Napi::CallbackInfo &info) {
+  return Napi::Number::New(info.Env(), info.Env().GetInstanceData<Instance>()->shared->ended);
 }
 
 Napi::Object Init(Napi::Env env, Napi::Object exports) {
   /* A thread that loads the addon again gets another `env`, so this never replaces an instance in use. */
-  auto *instance = static_cast<Instance *>(calloc(1, sizeof(Instance)));
+  auto *instance = new (std::nothrow) Instance;
   if (instance == nullptr) {
     Refuse(env, "no memory for a workspace");
     return exports;
   }
-  env.SetInstanceData<Instance, FreeInstance>(instance);
+  env.SetInstanceData(instance);
   exports.Set("open", Napi::Function::New<Open>(env, "open"));
   exports.Set("random", Napi::Function::New<Random>(env, "random"));
   exports.Set("run", Napi::Function::New<Run>(env, "run"));
   exports.Set("runAsync", Napi::Function::New<RunAsync>(env, "runAsync"));
+  exports.Set("ended", Napi::Function::New<Ended>(env, "ended"));
   return exports;
 }
 

@@ -23,6 +23,7 @@ export const platform = {
     const pool = Number.parseInt(variable('UV_THREADPOOL_SIZE') ?? '', 10) || LIBUV_THREADS;
     // Node before 20.16 has no getBuiltinModule.
     const cores = process.getBuiltinModule?.('node:os').availableParallelism() ?? pool;
-    return Math.max(1, Math.min(cores, pool - 1));
+    // With one request more than there are cores, no core idles while the event loop hands out the next.
+    return Math.max(1, Math.min(cores > 1 ? cores + 1 : 1, pool - 1));
   },
 };

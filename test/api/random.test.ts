@@ -1,9 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { withBackend } from '../../lib/index.ts';
-import { root } from '../../scripts/sources.js';
+import { compileProgram } from './program.ts';
 import { BACKENDS, bytes, DETERMINISTIC, rejects, throws, times } from './table.ts';
 import { watched } from './watched.ts';
 
@@ -47,11 +45,7 @@ test('WebAssembly reports a getRandomValues that throws', () => {
 });
 
 test('the addon gives all the bytes that it was asked for, or fails', () => {
-  const program = join(root, '.cache/programs/random');
-  mkdirSync(join(program, '..'), { recursive: true });
-  execFileSync(process.env.CXX ?? 'c++', ['-std=c++17', '-Inative', 'test/api/programs/random.cc', '-o', program], {
-    cwd: root,
-  });
+  const program = compileProgram('random');
   const linux = {
     interrupted: 'filled 0',
     absent: 'filled 0',

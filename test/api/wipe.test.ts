@@ -1,6 +1,9 @@
 // Searches the arena, the whole of WebAssembly's memory, and the slots for what an operation should have wiped.
+import { createHook } from 'node:async_hooks';
+import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { ARENA_BYTES } from '../../lib/binary.ts';
+import { compileProgram } from './program.ts';
 import { BACKENDS, bytes, DSA_SETS, flipped, KEM_SETS, shake, times } from './table.ts';
 import { watched } from './watched.ts';
 
@@ -164,4 +167,18 @@ describe.each(BACKENDS)('on %s', (backend) => {
     watch.ml_kem512.keygen(seed);
     expect(leftBehind(watch, { seed, other: bytes(32) })).toEqual(['seed']);
   });
+});
+
+test('a call from an async hook does not cut short the wipe of the request that set it off', async () => {
+  const { binary, ml_kem512: kem } = watched('portable');
+  const { publicKey } = kem.keygen();
+  const hook = createHook({ init: (_, type) => type === 'pqmagic' && kem.keygen() }).enable();
+  await kem.encapsulateBatchAsync(times(8, () => publicKey)).finally(() => hook.disable());
+  expect(isZero(binary.arena)).toBe(true);
+});
+
+test('the addon wipes the memory of async requests, and reuses four allocations', () => {
+  const program = compileProgram('memory');
+  expect(String(execFileSync(program, ['0']))).toBe('13 allocations, 0 leaked, wiped\n');
+  expect(String(execFileSync(program, ['1']))).toBe('13 allocations, 0 leaked, not wiped\n');
 });

@@ -6,7 +6,7 @@ import { BACKEND_NAMES, HEADER_WORDS, ITEM_WORDS, Operation, Status } from '../.
 import { platform } from '../../../lib/platform/node.ts';
 
 const addon = platform.loadAddon();
-assert.deepEqual(Object.keys(addon), ['open', 'random', 'run', 'runAsync']);
+assert.deepEqual(Object.keys(addon), ['open', 'random', 'run', 'runAsync', 'ended']);
 const PORTABLE = BACKEND_NAMES.indexOf('portable');
 const detach = (buffer) => structuredClone(buffer, { transfer: [buffer] }) && buffer;
 const arena = new ArrayBuffer(20_000);

@@ -1,0 +1,80 @@
+// An async batch starts its first chunks on other threads while it is still copying the rest.
+import { createHook } from 'node:async_hooks';
+import { expect, test } from 'vitest';
+import { Gate } from '../../lib/scheduling.ts';
+import { hex, rejects, times } from './table.ts';
+import { watched } from './watched.ts';
+
+const CHUNKS = 20;
+const COUNT = 64 * CHUNKS;
+const EVERY_THREAD_FREE = { ended: () => Infinity };
+
+test('chunks start before the call returns, and later changes to the inputs reach none of them', async () => {
+  const { seen, ml_kem512: kem } = watched('portable', EVERY_THREAD_FREE);
+  const key = kem.generateKey();
+  const sent = kem.encapsulateBatch(times(COUNT, () => key.publicKey));
+  const cipherTexts = sent.map(({ cipherText }) => cipherText);
+  const pending = kem.decapsulateBatchAsync(cipherTexts, key);
+  // However fast the threads are, most of the batch is left until the event loop is free again.
+  expect(seen.running).toBeGreaterThan(CHUNKS / 4);
+  expect(seen.running).toBeLessThan(CHUNKS / 2);
+  for (const each of cipherTexts) each.fill(0);
+  key.destroy();
+  expect((await pending).map(hex)).toEqual(sent.map(({ sharedSecret }) => hex(sharedSecret)));
+});
+
+test('no more start than there are threads, unless some have ended', async () => {
+  for (const ended of [0, 3]) {
+    const { seen, ml_kem512: kem } = watched('portable', { ended: () => ended }, 2);
+    const pending = kem.encapsulateBatchAsync(times(4 * COUNT, () => new Uint8Array(800)));
+    expect(seen.running).toBe(2 + ended);
+    await pending;
+  }
+});
+
+test('with nothing to copy, nothing starts early', async () => {
+  const { seen, ml_kem512: kem } = watched('portable', EVERY_THREAD_FREE);
+  const { publicKey } = kem.generateKey();
+  const pending = kem.encapsulateBatchAsync(times(COUNT, () => publicKey));
+  expect(seen.running).toBe(0);
+  await pending;
+});
+
+test.each([[5], [70, 200], [200, COUNT - 1], [COUNT - 1]])('the first bad key is named: %i', async (...bad) => {
+  const { seen, ml_kem512: kem } = watched('portable', EVERY_THREAD_FREE);
+  const publicKeys = times(COUNT, (index) => new Uint8Array(800).fill(bad.includes(index) ? 255 : 0));
+  await rejects(kem.encapsulateBatchAsync(publicKeys), 'ERR_PQ_KEY', { index: bad[0] });
+  expect(seen.running).toBe(0);
+});
+
+test('an input that changes length during the copy fails the batch, once the started chunks have ended', async () => {
+  const memory = new ArrayBuffer(800, { maxByteLength: 800 });
+  const publicKeys = times(COUNT, (index) => (index === COUNT / 2 ? new Uint8Array(memory) : new Uint8Array(800)));
+  const { seen, ml_kem512: kem } = watched('portable', EVERY_THREAD_FREE);
+  const hook = createHook({ init: (_, type) => type === 'pqmagic' && memory.resize(1) }).enable();
+  const pending = kem.encapsulateBatchAsync(publicKeys);
+  hook.disable();
+  await rejects(pending, 'ERR_PQ_LENGTH');
+  expect(seen.replies.length).toBeGreaterThan(0);
+  expect(seen.running).toBe(0);
+});
+
+test('the addon counts the requests that have ended, until the event loop turns', async () => {
+  const { binary } = watched('portable');
+  const pending = times(3, () => binary.runAsync(12, 0, []));
+  for (const deadline = Date.now() + 20_000; binary.ended() < 3 && Date.now() < deadline; );
+  expect(binary.ended()).toBe(3);
+  await Promise.all(pending);
+  expect(binary.ended()).toBe(0);
+});
+
+test('a gate that is over its width admits nobody until it is under it again', async () => {
+  const gate = new Gate(1);
+  expect([gate.enterNow(0), gate.enterNow(0), gate.enterNow(1)]).toEqual([true, false, true]);
+  const waiter = gate.enter().then(() => 'admitted');
+  const outcome = () => Promise.race([waiter, new Promise((resolve) => setImmediate(resolve, 'waiting'))]);
+  gate.leave();
+  expect(await outcome()).toBe('waiting');
+  gate.leave();
+  expect(await outcome()).toBe('admitted');
+});
