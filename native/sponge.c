@@ -40,13 +40,6 @@ PQ_INLINE void copy_block(uint8_t *restrict output, const uint8_t *restrict bloc
 #endif
 }
 
-PQ_INLINE void pad(pq_sponge *sponge) {
-  uint8_t *state = (uint8_t *)sponge->state;
-  state[sponge->position] ^= sponge->padding;
-  state[sponge->rate - 1] ^= 0x80;
-  sponge->squeezing = true;
-}
-
 /* Takes input up to the end of the block. Returns whether a permutation is due. */
 static bool absorb(pq_sponge *sponge) {
   uint8_t *at = (uint8_t *)sponge->state + sponge->position;
@@ -62,7 +55,7 @@ static bool absorb(pq_sponge *sponge) {
   sponge->input_left -= size;
   sponge->position = size == room ? 0 : (uint8_t)(sponge->position + size);
   if (size == room) return true;
-  if (sponge->input_ends) pad(sponge);
+  if (sponge->input_ends) sponge_pad(sponge);
   return sponge->input_ends;
 }
 
@@ -78,12 +71,6 @@ PQ_INLINE bool squeeze(pq_sponge *sponge) {
     sponge->given += size;
   }
   return sponge->given < sponge->wanted;
-}
-
-PQ_INLINE void push_back(sponge_queue *queue, pq_sponge *sponge) {
-  *(queue->count++ == 0 ? &queue->first : &queue->last->next) = sponge;
-  queue->last = sponge;
-  sponge->queued = true;
 }
 
 PQ_INLINE sponge_queue join(sponge_queue front, sponge_queue back) {
@@ -118,7 +105,7 @@ PQ_INLINE bool advance(sponge_queue *queue, uint64_t *const *states, size_t coun
   const sponge_queue waiting = {((pq_sponge *)states[count - 1])->next, queue->last, queue->count - count};
   sponge_queue unfinished = {0};
   for (size_t i = 0; i < count; i++) {
-    if (((pq_sponge *)states[i])->queued) push_back(&unfinished, (pq_sponge *)states[i]);
+    if (((pq_sponge *)states[i])->queued) sponge_enqueue(&unfinished, (pq_sponge *)states[i]);
   }
   *queue = take_turns ? join(waiting, unfinished) : join(unfinished, waiting);
   return true;
@@ -143,9 +130,20 @@ static void step_alone(pq_lanes *lanes) {
   queue->first = sponge->next;
   queue->count--;
   lanes->states[0] = sponge->state;
-  do {
-    lanes->keccak->permute(lanes->states, 1);
-  } while (sponge->squeezing ? squeeze(sponge) : absorb(sponge));
+  void (*const permute)(uint64_t *const *, size_t) = lanes->keccak->permute;
+  pq_sampler *const sampler = sponge->sampler;
+  if (sampler != NULL) { /* most permutations come this way, so it keeps what it needs in registers */
+    void *const polynomial = sponge->output;
+    size_t filled = 0;
+    do {
+      permute(lanes->states, 1);
+      filled = sampler(polynomial, filled, (const uint8_t *)sponge->state);
+    } while (filled < PQ_N);
+  } else {
+    do {
+      permute(lanes->states, 1);
+    } while (sponge->squeezing ? squeeze(sponge) : absorb(sponge));
+  }
   sponge->queued = false;
 }
 
@@ -160,7 +158,7 @@ PQ_INLINE void step(pq_lanes *lanes) {
 void pq_absorb(pq_lanes *lanes, pq_sponge *sponge, const uint8_t *input, size_t size) {
   if (sponge->input_left == 0) sponge->input = input;
   sponge->input_left += size;
-  if (!sponge->queued && absorb(sponge)) push_back(&lanes->chains, sponge);
+  if (!sponge->queued && absorb(sponge)) sponge_enqueue(&lanes->chains, sponge);
 }
 
 void pq_hash(pq_lanes *lanes, pq_sponge *sponge, const uint8_t *input, size_t size, uint8_t *output, size_t wanted) {
@@ -168,26 +166,6 @@ void pq_hash(pq_lanes *lanes, pq_sponge *sponge, const uint8_t *input, size_t si
   sponge->wanted = (uint32_t)wanted;
   sponge->input_ends = true;
   pq_absorb(lanes, sponge, input, size);
-}
-
-PQ_INLINE void start_output(sponge_queue *queue, pq_sponge *sponge, pq_sampler *sampler, void *output, size_t wanted) {
-  sponge->sampler = sampler;
-  sponge->output = output;
-  sponge->wanted = (uint32_t)wanted;
-  pad(sponge);
-  push_back(queue, sponge);
-}
-
-void pq_expand(pq_lanes *lanes, pq_sponge *sponge, uint8_t *output, size_t wanted) {
-  start_output(&lanes->bulk, sponge, NULL, output, wanted);
-}
-
-void pq_sample(pq_lanes *lanes, pq_sponge *sponge, pq_sampler *sampler, void *polynomial) {
-  start_output(&lanes->bulk, sponge, sampler, polynomial, PQ_N);
-}
-
-void pq_sample_first(pq_lanes *lanes, pq_sponge *sponge, pq_sampler *sampler, void *polynomial) {
-  start_output(&lanes->chains, sponge, sampler, polynomial, PQ_N);
 }
 
 void pq_wait(pq_lanes *lanes, const pq_sponge *sponges, size_t count) {

@@ -72,12 +72,42 @@ void pq_absorb(pq_lanes *lanes, pq_sponge *sponge, const uint8_t *input, size_t 
 /* Starts on the last part of a serial hash's input, which may be empty, and then on its output. */
 void pq_hash(pq_lanes *lanes, pq_sponge *sponge, const uint8_t *input, size_t size, uint8_t *output, size_t wanted);
 
+PQ_INLINE void sponge_pad(pq_sponge *sponge) {
+  uint8_t *state = (uint8_t *)sponge->state;
+  const size_t position = sponge->position, rate = sponge->rate;
+  state[position] ^= sponge->padding;
+  state[rate - 1] ^= 0x80;
+  sponge->squeezing = true;
+}
+
+PQ_INLINE void sponge_enqueue(sponge_queue *queue, pq_sponge *sponge) {
+  *(queue->count++ == 0 ? &queue->first : &queue->last->next) = sponge;
+  queue->last = sponge;
+  sponge->queued = true;
+}
+
+/* Inline, because where a job starts, the places of its padding are constants. */
+PQ_INLINE void sponge_start(sponge_queue *queue, pq_sponge *sponge, pq_sampler *sampler, void *output, size_t wanted) {
+  sponge_pad(sponge);
+  sponge->sampler = sampler;
+  sponge->output = output;
+  sponge->wanted = (uint32_t)wanted;
+  sponge_enqueue(queue, sponge);
+}
+
 /* Starts a bulk job on the input put so far, which gives bytes or a sampled polynomial. */
-void pq_expand(pq_lanes *lanes, pq_sponge *sponge, uint8_t *output, size_t wanted);
-void pq_sample(pq_lanes *lanes, pq_sponge *sponge, pq_sampler *sampler, void *polynomial);
+PQ_INLINE void pq_expand(pq_lanes *lanes, pq_sponge *sponge, uint8_t *output, size_t wanted) {
+  sponge_start(&lanes->bulk, sponge, NULL, output, wanted);
+}
+
+PQ_INLINE void pq_sample(pq_lanes *lanes, pq_sponge *sponge, pq_sampler *sampler, void *polynomial) {
+  sponge_start(&lanes->bulk, sponge, sampler, polynomial, PQ_N);
+}
 
 /* As pq_sample, but ahead of the bulk jobs. */
-void pq_sample_first(pq_lanes *lanes, pq_sponge *sponge, pq_sampler *sampler, void *polynomial);
+PQ_INLINE void pq_sample_first(pq_lanes *lanes, pq_sponge *sponge, pq_sampler *sampler, void *polynomial) {
+  sponge_start(&lanes->chains, sponge, sampler, polynomial, PQ_N);
+}
 
 /* Runs until each of `count` adjacent sponges has done all that it was given. */
 void pq_wait(pq_lanes *lanes, const pq_sponge *sponges, size_t count);

@@ -6,7 +6,9 @@ const root = new URL('../', import.meta.url);
 const generators = new URL('tables/', import.meta.url);
 const check = process.argv.includes('--check');
 
-for (const name of readdirSync(generators).sort()) {
+const modules = readdirSync(generators).filter((name) => name.endsWith('.ts'));
+
+for (const name of modules.sort()) {
   const { files }: { files?: () => Record<string, string> } = await import(new URL(name, generators).href);
   for (const [path, body] of Object.entries(files?.() ?? {})) {
     const file = new URL(path, root);

@@ -1,39 +1,58 @@
-/* Keccak-f[1600] on one, two and four states. backend.c says which CPU takes which.
+/* Keccak-f[1600] on one to four states. backend.c says which CPU takes which.
  *
- *   x5-x17, x19-x30   one state, with each word rotated by a fixed amount that the next instruction's shifted operand
- *                     makes up, so that a round has no rotation of its own
+ *   x5-x17, x19-x30   one state, with each word rotated by an amount that the next instruction's shifted operand makes
+ *                     up, so that a round has no rotation of its own
  *   v0-v24            two states
  *   x0-x4, v25-v31    spare
  *
- * The four-state code keeps the integer and the vector pipes busy together: two scalar rounds go beside each vector
- * round, and the scalar state is changed half way. scripts/tables/neon-keccak.ts lays out the rounds. */
+ * The code for three and four keeps the integer and the vector pipes busy together. For three, one scalar round goes
+ * beside each vector round. For four, two do, and the scalar state is changed half way.
+ * scripts/tables/neon-keccak.ts lays out the rounds. */
 #include "../asm.h"
 
 #if PQ_HAVE_NEON
 /* clang-format off */
 .arch armv8.2-a+sha3
 
-/* The frame, above the saved registers. */
-.equ SPILL, 160
-.equ VECTOR_CONSTANT, 168
-.equ SCALAR_CONSTANT, 176
-.equ CONSTANTS_END, 184
-.equ SCALAR_STATES, 192 /* the current one, and the next or NULL */
+/* The frame. Saved registers come first: general ones up to 96, and vectors from 112 to 176. */
+.equ SCALAR_STATES, 96 /* the current one, and the next or NULL */
+.equ SCALAR_FRAME, 112 /* enough for one state */
+.equ SPILL, 176
+.equ VECTOR_CONSTANT, 184
+.equ SCALAR_CONSTANT, 192
+.equ CONSTANTS_END, 200
 .equ VECTOR_STATES, 208
 .equ FRAME, 224
+.equ CONSTANTS, FRAME
+.equ FRAME_WITH_CONSTANTS, CONSTANTS + 24 * 8
 
 #include "keccak_rounds.inc"
+#include "keccak_scalar.inc"
+
+.macro open_frame frame=FRAME
+  .cfi_startproc
+  stp x29, x30, [sp, #-\frame]!
+  .cfi_def_cfa_offset \frame
+  .cfi_offset x29, -\frame
+  .cfi_offset x30, 8 - \frame
+.endm
+
+.macro close_frame frame=FRAME
+  ldp x29, x30, [sp], #\frame
+  .cfi_def_cfa_offset 0
+  ret
+  .cfi_endproc
+.endm
 
 .macro saved_pair operation, a, b, offset
   \operation \a, \b, [sp, #\offset]
   .ifc \operation, stp
-    .cfi_offset \a, \offset - FRAME
-    .cfi_offset \b, \offset + 8 - FRAME
+    .cfi_rel_offset \a, \offset
+    .cfi_rel_offset \b, \offset + 8
   .endif
 .endm
 
 .macro saved_scalars operation
-  saved_pair \operation, x29, x30, 0
   saved_pair \operation, x19, x20, 16
   saved_pair \operation, x21, x22, 32
   saved_pair \operation, x23, x24, 48
@@ -42,35 +61,35 @@
 .endm
 
 .macro saved_vectors operation
-  saved_pair \operation, d8, d9, 96
-  saved_pair \operation, d10, d11, 112
-  saved_pair \operation, d12, d13, 128
-  saved_pair \operation, d14, d15, 144
+  saved_pair \operation, d8, d9, 112
+  saved_pair \operation, d10, d11, 128
+  saved_pair \operation, d12, d13, 144
+  saved_pair \operation, d14, d15, 160
 .endm
 
-.macro open_frame
-  .cfi_startproc
-  sub sp, sp, #FRAME
-  .cfi_def_cfa_offset FRAME
-.endm
-
-.macro close_frame
-  add sp, sp, #FRAME
-  .cfi_def_cfa_offset 0
-  ret
-  .cfi_endproc
-.endm
-
-/* x2 and x3 = the start and the end of the round constants. */
-.macro find_constants
+/* The start of the round constants, and their end. */
+.macro find_constants start, end
 #ifdef __APPLE__
-  adrp x2, _pq_keccak_constants@PAGE
-  add x2, x2, _pq_keccak_constants@PAGEOFF
+  adrp \start, _pq_keccak_constants@PAGE
+  add \start, \start, _pq_keccak_constants@PAGEOFF
 #else
-  adrp x2, pq_keccak_constants
-  add x2, x2, :lo12:pq_keccak_constants
+  adrp \start, pq_keccak_constants
+  add \start, \start, :lo12:pq_keccak_constants
 #endif
-  add x3, x2, #(24 * 8)
+  .ifnb \end
+    add \end, \start, #(24 * 8)
+  .endif
+.endm
+
+.macro twelve_vectors operation, pointer
+  \operation {v16.2d, v17.2d, v18.2d, v19.2d}, [\pointer], #64
+  \operation {v20.2d, v21.2d, v22.2d, v23.2d}, [\pointer], #64
+  \operation {v24.2d, v25.2d, v26.2d, v27.2d}, [\pointer]
+.endm
+
+.macro all_constants spare
+  find_constants \spare
+  twelve_vectors ld1, \spare
 .endm
 
 .macro vector_iota pointer
@@ -123,7 +142,7 @@
 .macro two_states kind
   open_frame
   saved_vectors stp
-  find_constants
+  find_constants x2, x3
   vector_load
 1:
   \kind\()_round
@@ -135,70 +154,31 @@
   close_frame
 .endm
 
-.macro four_states kind
-  open_frame
-  saved_scalars stp
-  saved_vectors stp
-  stp x0, x1, [sp, #VECTOR_STATES]
-  vector_load
-  mov x0, x2
-  mov x1, x3
-  find_constants
-  str x2, [sp, #VECTOR_CONSTANT]
-1:
-  stp x0, x1, [sp, #SCALAR_STATES]
-  find_constants
-  add x2, x2, #8 /* to the second of each two constants, so that one step serves both rounds */
-  add x3, x3, #8
-  stp x2, x3, [sp, #SCALAR_CONSTANT]
-  scalar_load
-2:
-  scalar_round_with_\kind\()_first_half
-  ldr x0, [sp, #SCALAR_CONSTANT]
-  ldur x2, [x0, #-8]
-  eor x5, x5, x2 /* iota */
-  scalar_round_with_\kind\()_second_half
-  ldp x3, x0, [sp, #VECTOR_CONSTANT]
-  ldr x1, [sp, #CONSTANTS_END]
-  ldr x2, [x0], #16
-  vector_iota x3
-  eor x5, x5, x2 /* iota */
-  stp x3, x0, [sp, #VECTOR_CONSTANT]
-  cmp x0, x1
-  b.ne 2b
-  ldp x0, x2, [sp, #SCALAR_STATES]
-  scalar_store
-  mov x0, x2
-  mov x1, #0
-  cbnz x0, 1b
-  ldp x0, x1, [sp, #VECTOR_STATES]
-  vector_store
-  saved_vectors ldp
-  saved_scalars ldp
-  close_frame
-.endm
-
 PQ_HIDDEN(pq_keccak_constants)
 
+/* The first round's is an immediate. */
+.macro constant_from_lane round, lane
+  .if \round > 0
+    mov x0, \lane
+  .endif
+.endm
+
+.macro nothing index
+.endm
+
+/* A keccak_kernels.permute with one lane. */
 PQ_FUNCTION(pq_neon_keccak_x1)
-  open_frame
+  open_frame SCALAR_FRAME
+  ldr x0, [x0]
   saved_scalars stp
   str x0, [sp, #SCALAR_STATES]
-  find_constants
-  stp x2, x3, [sp, #SCALAR_CONSTANT]
+  all_constants x2
   scalar_load
-1:
-  scalar_round
-  ldp x0, x1, [sp, #SCALAR_CONSTANT]
-  ldr x2, [x0], #8
-  str x0, [sp, #SCALAR_CONSTANT]
-  eor x5, x5, x2 /* iota */
-  cmp x0, x1
-  b.ne 1b
+  scalar_rounds constant_from_lane, nothing
   ldr x0, [sp, #SCALAR_STATES]
   scalar_store
   saved_scalars ldp
-  close_frame
+  close_frame SCALAR_FRAME
 PQ_END(pq_neon_keccak_x1)
 
 PQ_FUNCTION(pq_neon_keccak_x2)
@@ -209,13 +189,87 @@ PQ_FUNCTION(pq_neon_keccak_x2_sha3)
   two_states sha3
 PQ_END(pq_neon_keccak_x2_sha3)
 
-PQ_FUNCTION(pq_neon_keccak_x4)
-  four_states neon
-PQ_END(pq_neon_keccak_x4)
+PQ_FUNCTION(pq_neon_keccak_x2_mixed)
+  two_states mixed
+PQ_END(pq_neon_keccak_x2_mixed)
 
-PQ_FUNCTION(pq_neon_keccak_x4_sha3)
-  four_states mixed
-PQ_END(pq_neon_keccak_x4_sha3)
+/* One vector round goes between each two constants of the scalar rounds. No register is free to hold those. */
+.macro mixed_part index
+  mixed_round_\index
+.endm
+
+.macro constant_for_both round, lane
+  ldr x0, [sp, #(CONSTANTS + 8 * \round)]
+  dup v25.2d, x0
+  eor v0.16b, v0.16b, v25.16b
+.endm
+
+PQ_FUNCTION(pq_neon_keccak_x3_mixed)
+  open_frame FRAME_WITH_CONSTANTS
+  saved_scalars stp
+  saved_vectors stp
+  stp x0, x1, [sp, #VECTOR_STATES]
+  str x2, [sp, #SCALAR_STATES]
+  all_constants x3
+  add x3, sp, #CONSTANTS
+  twelve_vectors st1, x3
+  vector_load
+  mov x0, x2
+  scalar_load
+  scalar_rounds constant_for_both, mixed_part
+  ldr x0, [sp, #SCALAR_STATES]
+  scalar_store
+  ldp x0, x1, [sp, #VECTOR_STATES]
+  vector_store
+  saved_vectors ldp
+  saved_scalars ldp
+  close_frame FRAME_WITH_CONSTANTS
+PQ_END(pq_neon_keccak_x3_mixed)
+
+PQ_FUNCTION(pq_neon_keccak_x4)
+  open_frame
+  saved_scalars stp
+  saved_vectors stp
+  stp x0, x1, [sp, #VECTOR_STATES]
+  vector_load
+  mov x0, x2
+  mov x1, x3
+  find_constants x2, x3
+  str x2, [sp, #VECTOR_CONSTANT]
+1:
+  stp x0, x1, [sp, #SCALAR_STATES]
+  find_constants x2, x3
+  add x2, x2, #8 /* to the second of each two constants, so that one step serves both rounds */
+  add x3, x3, #8
+  stp x2, x3, [sp, #SCALAR_CONSTANT]
+  scalar_load
+  scalar_turn
+2:
+  scalar_round_with_neon_first_half
+  ldr x0, [sp, #SCALAR_CONSTANT]
+  ldur x2, [x0, #-8]
+  eor x5, x5, x2 /* iota */
+  scalar_round_with_neon_second_half
+  ldp x3, x0, [sp, #VECTOR_CONSTANT]
+  ldr x1, [sp, #CONSTANTS_END]
+  ldr x2, [x0], #16
+  vector_iota x3
+  eor x5, x5, x2 /* iota */
+  stp x3, x0, [sp, #VECTOR_CONSTANT]
+  cmp x0, x1
+  b.ne 2b
+  ldp x0, x2, [sp, #SCALAR_STATES]
+  scalar_unturn
+  scalar_store
+  mov x0, x2
+  mov x1, #0
+  cbnz x0, 1b
+  ldp x0, x1, [sp, #VECTOR_STATES]
+  vector_store
+  saved_vectors ldp
+  saved_scalars ldp
+  close_frame
+PQ_END(pq_neon_keccak_x4)
 
 /* Every register that a call may change. Writing the low half of v8-v15, which the caller owns, zeroes the rest. */
 PQ_FUNCTION(pq_neon_clear_registers)

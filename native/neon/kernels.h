@@ -7,6 +7,8 @@
 extern const mlkem_kernels pq_neon_mlkem;
 extern const mldsa_kernels pq_neon_mldsa;
 
+pq_sampler pq_neon_mldsa_sample_uniform_vartime, pq_neon_mldsa_sample_eta2, pq_neon_mldsa_sample_eta4;
+
 /* By the registers that Keccak uses: general ones, vectors, or both at once, and whether with the SHA3 extension. */
 extern const pq_backend pq_neon_scalar, pq_neon_vector, pq_neon_hybrid, pq_neon_vector_sha3, pq_neon_hybrid_sha3;
 

@@ -11,6 +11,13 @@
 /* Stops the compiler from merging the steps on either side of a vector, where it would make them longer. */
 #define KEEP(v) __asm__("" : "+w"(v))
 
+/* Moves a pointer on, and hides it, so that the compiler folds the step into the access before it. */
+#define ADVANCE(pointer, step)   \
+  do {                           \
+    (pointer) += (step);         \
+    __asm__("" : "+r"(pointer)); \
+  } while (0)
+
 /* The low halves of the lanes of two vectors. */
 PQ_INLINE uint16x8_t narrow32(int32x4_t a, int32x4_t b) { return vuzp1q_u16((uint16x8_t)a, (uint16x8_t)b); }
 PQ_INLINE uint8x16_t narrow16(uint16x8_t a, uint16x8_t b) { return vuzp1q_u8((uint8x16_t)a, (uint8x16_t)b); }
@@ -53,15 +60,16 @@ PQ_INLINE uint32x4_t unpack_four(const uint8_t *bytes, unsigned size, unsigned g
   return vshlq_u32((uint32x4_t)vqtbl1q_u8(window, (uint8x16_t)index), -(int32x4_t)(position & 7)) & ((1U << bits) - 1);
 }
 
-/* Bits from `a` where the mask is set and from `b` elsewhere. A mask that the compiler knew would cost three steps. */
+/* Bits from `a` where the mask is set and from `b` elsewhere. Clang makes three steps of the intrinsic in a loop. */
 PQ_INLINE uint8x16_t blend(uint8x16_t mask, uint8x16_t a, uint8x16_t b) {
-  KEEP(mask);
-  return vbslq_u8(mask, a, b);
+  __asm__("bif %0.16b, %1.16b, %2.16b" : "+w"(a) : "w"(b), "w"(mask));
+  return a;
 }
 
 /* Packs the low `bits` of four lanes into the first bytes. The rest is arbitrary. `bits` is even. */
 PQ_INLINE uint8x16_t pack_four(uint32x4_t values, unsigned bits) {
   const uint8x16_t byte = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  if (bits == 24) return vqtbl1q_u8((uint8x16_t)values, (uint8x16_t){0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14});
   const uint8x16_t moved = (uint8x16_t)((uint64x2_t)values >> (32 - bits));
   const uint8x16_t pairs = blend((uint8x16_t)vdupq_n_u64((1U << bits) - 1), (uint8x16_t)values, moved);
   const uint8_t whole = (uint8_t)(bits / 4);
@@ -79,6 +87,12 @@ PQ_INLINE uint8x16_t pack_four(uint32x4_t values, unsigned bits) {
 PQ_INLINE uint8x16_t pack_eight(uint16x8_t values, unsigned bits) {
   const uint8x16_t moved = (uint8x16_t)((uint32x4_t)values >> (16 - bits));
   return pack_four((uint32x4_t)blend((uint8x16_t)vdupq_n_u32((1U << bits) - 1), (uint8x16_t)values, moved), 2 * bits);
+}
+
+/* And for sixteen, with `bits` below 8. */
+PQ_INLINE uint8x16_t pack_sixteen(uint8x16_t values, unsigned bits) {
+  const uint8x16_t moved = (uint8x16_t)((uint16x8_t)values >> (8 - bits));
+  return pack_eight((uint16x8_t)blend((uint8x16_t)vdupq_n_u16((uint16_t)((1U << bits) - 1)), values, moved), 2 * bits);
 }
 
 /* Stores `groups` packed groups of `size` bytes each. A store runs over into the next groups wherever there are any. */

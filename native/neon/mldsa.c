@@ -6,13 +6,11 @@
 #include "../ct.h"
 #include "lanes.h"
 #include "mldsa_tables.inc"
-#include "rejection.h"
 
-enum { Q = MLDSA_Q };
+enum { Q = MLDSA_Q, BLOCK = PQ_N / 8 };
 typedef int32_t coefficient;
 typedef int32x4_t vector;
-#define NEON(name) name##_s32
-#include "ntt.h"
+#include "vectors.h"
 
 /* The four sums over 2^32. Out: |result| <= |x| / 2^32 + (q + 1) / 2. */
 PQ_INLINE vector montgomery_reduce(int64x2_t low, int64x2_t high) {
@@ -23,8 +21,8 @@ PQ_INLINE vector montgomery_reduce(int64x2_t low, int64x2_t high) {
 /* x + step or x, whichever is nearer above zero. */
 PQ_INLINE vector wrap(vector x, int32_t step) { return (vector)vminq_u32((uint32x4_t)x, (uint32x4_t)(x + step)); }
 
-/* x mod+- q, where |x| < q and the result is below 2^21. */
-PQ_INLINE vector small_residue(vector x) { return vmlsq_n_s32(x, vrshrq_n_s32(x, 23), Q); }
+/* In: |x| < 2q. Out: |result| < 0.51q, and it is x mod+- q if that is below 2^21. */
+PQ_INLINE vector reduce(vector x) { return vmlsq_n_s32(x, vrshrq_n_s32(x, 23), Q); }
 
 /* 1 if any lane reaches the bound, else 0. */
 PQ_INLINE uint32_t reaches(vector largest, int32_t bound) { return (uint32_t)(bound - 1 - vmaxvq_s32(largest)) >> 31; }
@@ -36,149 +34,108 @@ PQ_INLINE vector largest_of_four(const vector *v) {
   return vmaxq_s32(vmaxq_s32(vabsq_s32(v[0]), vabsq_s32(v[1])), vmaxq_s32(vabsq_s32(v[2]), vabsq_s32(v[3])));
 }
 
-static void ntt(mldsa_ntt *out, const mldsa_poly *in) { forward_transform(out->c, in->c, FORWARD); }
+/* In ntt.S, which has their bounds. */
+void pq_neon_mldsa_ntt(mldsa_ntt *out, const mldsa_poly *in, const int32_t *roots);
+void pq_neon_mldsa_inverse_ntt(mldsa_poly *out, const mldsa_ntt *in, const int32_t *roots);
 
-/* The sums double in each layer, and 256q is just below 2^31. The last layer's root carries the scale. */
-static void inverse_ntt(mldsa_poly *out, const mldsa_ntt *in) {
-  const int32_t *table = INVERSE;
-  const twiddle scale = next_twiddle(&table);
-  vector v[8];
-  for (size_t at = 0; at < PQ_N; at += BLOCK) {
-    begin_inverse_block(v, in->c + at, &table);
-    finish_inverse_block(v, &table);
-    store_vectors(out->c + at, v, BLOCK_VECTORS, LANES);
-  }
-  for (size_t at = 0; at < BLOCK; at += LANES) {
-    inverse_across_blocks(v, out->c + at, table);
+static void ntt(mldsa_ntt *out, const mldsa_poly *in) { pq_neon_mldsa_ntt(out, in, FORWARD); }
+
+static void inverse_ntt(mldsa_poly *out, const mldsa_ntt *in) { pq_neon_mldsa_inverse_ntt(out, in, INVERSE); }
+
+/* Adds the products of a block from each side to the sums, or starts the sums, and goes on to the next polynomials. */
+PQ_INLINE void multiply_block(int64x2_t *low, int64x2_t *high, const int32_t **a, const int32_t **b, ptrdiff_t to_next,
+                              bool first) {
+  PQ_UNROLL
+  for (size_t start = 0; start < 8; start += 4) {
+    vector x[4], y[4];
+    load_four(x, a, start == 0 ? 16 : to_next);
+    load_four(y, b, start == 0 ? 16 : to_next);
     PQ_UNROLL
-    for (size_t i = 0; i < 4; i++) v[i] = multiply(v[i], scale);
-    store_vectors(out->c + at, v, 8, BLOCK);
+    for (size_t i = 0; i < 4; i++) {
+      const int32x2_t u = vget_low_s32(x[i]), v = vget_low_s32(y[i]);
+      low[start + i] = first ? vmull_s32(u, v) : vmlal_s32(low[start + i], u, v);
+      high[start + i] = first ? vmull_high_s32(x[i], y[i]) : vmlal_high_s32(high[start + i], x[i], y[i]);
+    }
   }
 }
 
 /* 200 q^2 / 2^32 is below 0.4q. */
 static void dot(mldsa_ntt *restrict out, const mldsa_ntt *a, const mldsa_ntt *b, size_t count) {
+  int32_t *to = out->c;
+  /* Hidden, because a load can move its pointer by a register but not by this constant. */
+  const ptrdiff_t to_next = ct_barrier(PQ_N - 16);
+  /* A branch can test a bit by itself. */
+  const uint32_t only_count = ct_barrier(1U << count);
   for (size_t at = 0; at < PQ_N; at += BLOCK) {
     int64x2_t low[8], high[8];
+    vector sums[8];
     const int32_t *x = a->c + at, *y = b->c + at;
+    multiply_block(low, high, &x, &y, to_next, true);
     PQ_UNROLL
-    for (size_t i = 0; i < 8; i++) {
-      const vector u = vld1q_s32(x + 4 * i), v = vld1q_s32(y + 4 * i);
-      low[i] = vmull_s32(vget_low_s32(u), vget_low_s32(v));
-      high[i] = vmull_high_s32(u, v);
-    }
-    for (size_t n = 1; n < count; n++) {
-      x = a[n].c + at, y = b[n].c + at;
-      PQ_UNROLL
-      for (size_t i = 0; i < 8; i++) {
-        const vector u = vld1q_s32(x + 4 * i), v = vld1q_s32(y + 4 * i);
-        low[i] = vmlal_s32(low[i], vget_low_s32(u), vget_low_s32(v));
-        high[i] = vmlal_high_s32(high[i], u, v);
-      }
+    for (size_t n = 1; n < 8; n++) {
+      if (only_count >> n & 1) break;
+      multiply_block(low, high, &x, &y, to_next, false);
     }
     PQ_UNROLL
-    for (size_t i = 0; i < 8; i++) vst1q_s32(out->c + at + 4 * i, montgomery_reduce(low[i], high[i]));
+    for (size_t i = 0; i < 8; i++) sums[i] = montgomery_reduce(low[i], high[i]);
+    store_fours(&to, sums, 8);
   }
 }
 
-/* The four candidates in 12 bytes. */
-PQ_INLINE vector candidates_at(const uint8_t *bytes) {
-  const uint8x16_t spread = {0, 1, 2, 255, 3, 4, 5, 255, 6, 7, 8, 255, 9, 10, 11, 255};
-  return (vector)vqtbl1q_u8(vld1q_u8(bytes), spread) & 0x7fffff;
+/* 32 values of at most 4 bits, as 16 bytes of two each. */
+PQ_INLINE uint8x16_t pack_pairs(const vector *v, unsigned bits, int32_t top) {
+  const uint16x8_t a = (uint16x8_t)((uint8_t)top - narrow_four(v)), b = (uint16x8_t)((uint8_t)top - narrow_four(v + 4));
+  return narrow16(a + (a >> (8 - bits)), b + (b >> (8 - bits)));
 }
 
-/* Stores them as they are, and keeps the largest in each lane. */
-PQ_INLINE void take_four(int32_t *to, const uint8_t *bytes, vector *largest) {
-  const vector candidates = candidates_at(bytes);
-  *largest = vmaxq_s32(*largest, candidates);
-  vst1q_s32(to, candidates);
+/* Where each output byte finds its bits among four pairs of values, which are every other one from `first` on. Each
+ * pair is already shifted to its place within a byte. */
+PQ_INLINE uint8x16_t pair_bytes(unsigned bits, uint8_t first, uint8_t group) {
+  const uint8x16_t byte = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  const uint8x16_t early = byte - (uint8_t)(first * bits / 4), late = byte - (uint8_t)((first + 2) * bits / 4);
+  const uint8x16_t in_early = (uint8x16_t)(early < 4), in_late = (uint8x16_t)(late < 4);
+  return ((early & in_early) | ((late + 4) & in_late) | ~(in_early | in_late)) | (uint8_t)(8 * group);
 }
 
-static inline uint8_t *take_uniform_vartime(uint8_t *to, const void *block, size_t group) {
-  const vector candidates = candidates_at((const uint8_t *)block + 12 * group);
-  return store_accepted_vartime(to, (uint16x8_t)candidates, (uint16x8_t)vcltq_s32(candidates, vdupq_n_s32(Q)));
-}
-
-/* Nineteen blocks in twenty have no candidate to reject. The others are done again with care. */
-static size_t sample_uniform_vartime(void *restrict polynomial, size_t filled, const uint8_t *restrict block) {
-  enum { CANDIDATES = SHAKE128_RATE / 3 };
-  int32_t *to = ((mldsa_ntt *)polynomial)->c + filled;
-  const size_t room = PQ_N - filled;
-  vector largest = vdupq_n_s32(0);
-  if (room >= CANDIDATES) {
-    PQ_UNROLL
-    for (size_t i = 0; i < CANDIDATES; i += 4) take_four(to + i, block + 3 * i, &largest);
-    if (vmaxvq_s32(largest) < Q) return filled + CANDIDATES;
-  } else if (room >= 4) {
-    for (size_t i = 0; i < room - 4; i += 4) take_four(to + i, block + 3 * i, &largest);
-    take_four(to + room - 4, block + 3 * (room - 4), &largest);
-    if (vmaxvq_s32(largest) < Q) return PQ_N;
-  }
-  return fill_vartime(polynomial, filled, sizeof(int32_t), take_uniform_vartime, block, CANDIDATES / 4);
-}
-
-/* A block's half-bytes in groups of eight, with room for the last vectors to run over. */
-enum { SHORT_GROUPS = SHAKE256_RATE / 4, ROUNDED_GROUPS = 40 };
-
-typedef struct {
-  uint8_t masks[ROUNDED_GROUPS], sizes[ROUNDED_GROUPS]; /* which are accepted, and the bytes that those will take */
-  int8_t values[8 * ROUNDED_GROUPS];
-} short_candidates;
-
-static inline uint8_t *take_short(uint8_t *to, const void *source, size_t group) {
-  const short_candidates *from = source;
-  const uint16x8_t values = (uint16x8_t)vmovl_s8(vld1_s8(from->values + 8 * group));
-  const int16x8_t kept = (int16x8_t)compact_vartime(values, from->masks[group]);
-  vst1q_u8(to, (uint8x16_t)vmovl_s16(vget_low_s16(kept)));
-  vst1q_u8(to + 16, (uint8x16_t)vmovl_high_s16(kept));
-  return to + from->sizes[group];
-}
-
-/* Algorithm 15 on each half-byte: those below `limit` pick their value from a table in a register. */
-static size_t sample_short(void *polynomial, size_t filled, const uint8_t *block, int8x16_t table, uint8_t limit) {
-  short_candidates all;
-  for (size_t group = 0; group < ROUNDED_GROUPS; group += 8) {
-    uint8x16_t accepted[4];
-    PQ_UNROLL
-    for (size_t i = 0; i < 4; i++) {
-      const uint8x16_t x = vld1q_u8(block + 4 * group + 16 * (i / 2));
-      const uint8x16_t halves = i % 2 ? vzip2q_u8(x & 15, x >> 4) : vzip1q_u8(x & 15, x >> 4);
-      accepted[i] = vcltq_u8(halves, vdupq_n_u8(limit));
-      vst1q_s8(all.values + 8 * group + 16 * i, vqtbl1q_s8(table, halves));
-    }
-    vst1_u8(all.masks + group, gather_bits(accepted));
-  }
-  /* Public: which half-bytes are rejected says nothing about those that are kept. */
-  pq_declassify(all.masks, SHORT_GROUPS);
-  for (size_t i = 0; i < ROUNDED_GROUPS; i += 8) vst1_u8(all.sizes + i, vcnt_u8(vld1_u8(all.masks + i)) << 2);
-  return fill_vartime(polynomial, filled, sizeof(int32_t), take_short, &all, SHORT_GROUPS);
-}
-
-static size_t sample_eta2(void *polynomial, size_t filled, const uint8_t *block) {
-  return sample_short(polynomial, filled, block, (int8x16_t){2, 1, 0, -1, -2, 2, 1, 0, -1, -2, 2, 1, 0, -1, -2}, 15);
-}
-
-static size_t sample_eta4(void *polynomial, size_t filled, const uint8_t *block) {
-  return sample_short(polynomial, filled, block, (int8x16_t){4, 3, 2, 1, 0, -1, -2, -3, -4}, 9);
-}
-
-/* Values that fit are packed from 16-bit lanes, twice as many at a time. */
-PQ_INLINE void pack_block(uint8_t *bytes, const int32_t *in, unsigned bits, int32_t top, bool last) {
-  const unsigned groups = bits < 16 ? 4 : 8;
-  vector v[8];
-  uint8x16_t packed[8];
-  load_vectors(v, in, 8, LANES);
+/* Sixteen values of 8 to 13 bits, as two groups of eight. */
+PQ_INLINE void pack_middling(uint8x16_t *packed, const int32_t **in, unsigned bits, int32_t top) {
+  const int32x4x4_t x = vld4q_s32(*in);
+  ADVANCE(*in, 16);
+  vector unit = vdupq_n_s32(1 << bits);
+  KEEP(unit);
+  uint8x16_t pairs[2];
   PQ_UNROLL
-  for (size_t i = 0; i < groups; i++) {
-    packed[i] = bits < 16 ? pack_eight((uint16_t)top - narrow32(v[2 * i], v[2 * i + 1]), bits)
-                          : pack_four((uint32x4_t)(top - v[i]), bits);
+  for (size_t i = 0; i < 2; i++) {
+    const vector shift = ((vector){0, 2, 4, 6} + (int32_t)i) * (int32_t)(2 * bits) & 7;
+    pairs[i] = (uint8x16_t)vshlq_s32(top + (top << bits) - vmlaq_s32(x.val[2 * i], x.val[2 * i + 1], unit), shift);
+  }
+  PQ_UNROLL
+  for (uint8_t i = 0; i < 2; i++) {
+    packed[i] = vqtbl1q_u8(pairs[0], pair_bytes(bits, 0, i)) | vqtbl1q_u8(pairs[1], pair_bytes(bits, 1, i));
+  }
+}
+
+/* 32 values, by the way that suits their width. */
+PQ_INLINE void pack_block(uint8_t *bytes, const int32_t **in, unsigned bits, int32_t top, bool last) {
+  const unsigned groups = bits <= 4 ? 1 : bits < 16 ? 4 : 8;
+  uint8x16_t packed[8];
+  if (groups == 4) {
+    pack_middling(packed, in, bits, top);
+    pack_middling(packed + 2, in, bits, top);
+  } else {
+    vector v[8];
+    load_fours(v, in, 8);
+    if (bits == 3) packed[0] = pack_sixteen(pack_pairs(v, bits, top), 6);
+    if (bits == 4) packed[0] = pack_pairs(v, bits, top);
+    PQ_UNROLL
+    for (size_t i = 0; i < 8 && groups == 8; i++) packed[i] = pack_four((uint32x4_t)(top - v[i]), bits);
   }
   store_groups(bytes, packed, groups, 4 * bits / groups, last);
 }
 
-PQ_INLINE void pack_to(uint8_t *restrict bytes, const int32_t *restrict in, unsigned bits, int32_t top) {
-  for (size_t i = 0; i < 7; i++, bytes += 4 * bits, in += BLOCK) pack_block(bytes, in, bits, top, false);
-  pack_block(bytes, in, bits, top, true);
+PQ_INLINE void pack_to(uint8_t *restrict bytes, const int32_t *in, unsigned bits, int32_t top) {
+  for (size_t i = 0; i < 7; i++, bytes += 4 * bits) pack_block(bytes, &in, bits, top, false);
+  pack_block(bytes, &in, bits, top, true);
 }
 
 PQ_INLINE void unpack_from(mldsa_poly *restrict out, const uint8_t *restrict bytes, unsigned bits, int32_t top) {
@@ -229,24 +186,29 @@ static uint32_t exceeds(const mldsa_poly *in, int32_t bound) {
   vector largest = vdupq_n_s32(0), v[4];
   PQ_UNROLL
   for (size_t at = 0; at < PQ_N; at += 16) {
-    load_vectors(v, in->c + at, 4, LANES);
+    load_vectors(v, in->c + at, 4);
     largest = vmaxq_s32(largest, largest_of_four(v));
   }
   return reaches(largest, bound);
 }
 
-static void power2round(mldsa_poly *restrict minus_t1, mldsa_poly *restrict t, const mldsa_poly *restrict s) {
-  for (size_t at = 0; at < PQ_N; at += 16) {
+static void power2round(mldsa_poly *minus_t1, mldsa_poly *t, const mldsa_poly *s) {
+  const int32_t *from_t = t->c, *from_s = s->c;
+  int32_t *to_t = t->c, *to_t1 = minus_t1->c;
+  vector unit = vdupq_n_s32(1 << MLDSA_D);
+  KEEP(unit);
+  for (size_t left = PQ_N / 16; left > 0; left--) {
     vector low[4], high[4];
+    load_fours(low, &from_t, 4);
+    load_fours(high, &from_s, 4);
     PQ_UNROLL
     for (size_t i = 0; i < 4; i++) {
-      const vector sum = wrap(vld1q_s32(t->c + at + 4 * i), Q) + vld1q_s32(s->c + at + 4 * i); /* from -4 to q + 3 */
-      const vector r = wrap(wrap(sum, Q), -Q);
+      const vector r = wrap(reduce(low[i] + high[i]), Q);
       high[i] = ((1 << (MLDSA_D - 1)) - r) >> MLDSA_D;
-      low[i] = r + vshlq_n_s32(high[i], MLDSA_D);
+      low[i] = vmlaq_s32(r, high[i], unit);
     }
-    store_vectors(minus_t1->c + at, high, 4, LANES);
-    store_vectors(t->c + at, low, 4, LANES);
+    store_fours(&to_t1, high, 4);
+    store_fours(&to_t, low, 4);
   }
 }
 
@@ -256,7 +218,7 @@ static void decompose(mldsa_high *restrict high, mldsa_poly *restrict w, const m
   const int32_t reciprocal = (int32_t)((uint64_t)steps * ((1ULL << 56) / (Q - 1)) >> 8); /* times 2^48 */
   for (size_t at = 0; at < PQ_N; at += 16) {
     vector r[4], r1[4];
-    load_vectors(r, w->c + at, 4, LANES);
+    load_vectors(r, w->c + at, 4);
     PQ_UNROLL
     for (size_t i = 0; i < 4; i++) {
       r[i] = wrap(r[i], Q);
@@ -266,18 +228,18 @@ static void decompose(mldsa_high *restrict high, mldsa_poly *restrict w, const m
     }
     const uint8x16_t bytes = narrow_four(r1);
     vst1q_u8(high->c + at, vminq_u8(bytes, bytes - (uint8_t)steps));
-    store_vectors(w->c + at, r, 4, LANES);
+    store_vectors(w->c + at, r, 4);
   }
 }
 
 static void pair(mldsa_poly *restrict out, const mldsa_poly *first, const mldsa_poly *second, int32_t sign) {
   for (size_t at = 0; at < PQ_N; at += BLOCK) {
     vector a[8], b[8];
-    load_vectors(a, first->c + at, 8, LANES);
-    load_vectors(b, second->c + at, 8, LANES);
+    load_vectors(a, first->c + at, 8);
+    load_vectors(b, second->c + at, 8);
     PQ_UNROLL
     for (size_t i = 0; i < 8; i++) a[i] = (a[i] + vshlq_n_s32(b[i], MLDSA_PAIR_SHIFT)) * sign;
-    store_vectors(out->c + at, a, 8, LANES);
+    store_vectors(out->c + at, a, 8);
   }
 }
 
@@ -286,13 +248,13 @@ PQ_INLINE uint32_t add_half_of(mldsa_poly *restrict r, const mldsa_poly *restric
   vector largest = vdupq_n_s32(0);
   for (size_t at = 0; at < PQ_N; at += 16) {
     vector v[4];
-    load_vectors(v, r->c + at, 4, LANES);
+    load_vectors(v, r->c + at, 4);
     PQ_UNROLL
     for (size_t i = 0; i < 4; i++) {
-      const vector both = small_residue(vld1q_s32(pair->c + at + 4 * i));
+      const vector both = reduce(vld1q_s32(pair->c + at + 4 * i));
       v[i] = second ? vrsraq_n_s32(v[i], both, MLDSA_PAIR_SHIFT) : vsraq_n_s32(v[i], vshlq_n_s32(both, ABOVE), ABOVE);
     }
-    store_vectors(r->c + at, v, 4, LANES);
+    store_vectors(r->c + at, v, 4);
     largest = vmaxq_s32(largest, largest_of_four(v));
   }
   return reaches(largest, bound);
@@ -313,7 +275,7 @@ static uint32_t make_hint(uint8_t *hint, const mldsa_poly *low, const mldsa_poly
       vector shift[4], outside[4], on_edge[4];
       PQ_UNROLL
       for (size_t i = 0; i < 4; i++) {
-        shift[i] = small_residue(vld1q_s32(ct0->c + at + 4 * i));
+        shift[i] = reduce(vld1q_s32(ct0->c + at + 4 * i));
         const uint32x4_t above_edge = (uint32x4_t)(vld1q_s32(low->c + at + 4 * i) + shift[i] + gamma2);
         outside[i] = (vector)vcgtq_u32(above_edge, vdupq_n_u32(2 * (uint32_t)gamma2));
         on_edge[i] = (vector)vceqzq_u32(above_edge);
@@ -330,9 +292,9 @@ const mldsa_kernels pq_neon_mldsa = {
     .ntt = ntt,
     .inverse_ntt = inverse_ntt,
     .dot = dot,
-    .sample_uniform_vartime = sample_uniform_vartime,
-    .sample_eta2 = sample_eta2,
-    .sample_eta4 = sample_eta4,
+    .sample_uniform_vartime = pq_neon_mldsa_sample_uniform_vartime,
+    .sample_eta2 = pq_neon_mldsa_sample_eta2,
+    .sample_eta4 = pq_neon_mldsa_sample_eta4,
     .pack = pack,
     .unpack = unpack,
     .pack_high = pack_high,

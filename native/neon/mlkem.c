@@ -10,11 +10,13 @@
 enum { Q = MLKEM_Q };
 typedef int16_t coefficient;
 typedef int16x8_t vector;
-#define NEON(name) name##_s16
-#include "ntt.h"
+#include "vectors.h"
 
-/* 10 is near 2^15 / q. Out: |result| <= q / 2 + |x| / 62, which is below 0.66q. */
-PQ_INLINE vector reduce(vector x) { return vmlsq_n_s16(x, vqrdmulhq_n_s16(x, 10), Q); }
+/* x mod q. 10 is near 2^15 / q, so the first step leaves at most q / 2 + |x| / 62, which is below 0.66q. */
+PQ_INLINE uint16x8_t residue(vector x) {
+  const uint16x8_t reduced = (uint16x8_t)vmlsq_n_s16(x, vqrdmulhq_n_s16(x, 10), Q);
+  return vminq_u16(reduced, reduced + Q);
+}
 
 /* The eight sums over 2^16. Out: |result| <= |x| / 2^16 + (q + 1) / 2. */
 PQ_INLINE vector montgomery_reduce(int32x4_t low, int32x4_t high) {
@@ -22,35 +24,42 @@ PQ_INLINE vector montgomery_reduce(int32x4_t low, int32x4_t high) {
   return vuzp2q_s16((vector)vmlsl_s16(low, vget_low_s16(m), vget_low_s16(q)), (vector)vmlsl_high_s16(high, m, q));
 }
 
-static void ntt(mlkem_ntt *out, const mlkem_poly *in) { forward_transform(out->c, in->c, FORWARD); }
+/* In ntt.S, which has their bounds. */
+void pq_neon_mlkem_ntt(mlkem_ntt *out, const mlkem_poly *in, const int16_t *roots);
+void pq_neon_mlkem_inverse_ntt(mlkem_poly *out, const mlkem_ntt *in, const int16_t *roots);
 
-/* The first layer scales its sums and its differences alike, which leaves at most 0.91q. Three layers on, a block's
- * vectors are below 7.3q, 1.4q, 0.87q and 0.57q. With the first two reduced, the last three layers stay below 7q. */
-static void inverse_ntt(mlkem_poly *out, const mlkem_ntt *in) {
-  const int16_t *table = INVERSE;
-  const twiddle scale = next_twiddle(&table);
-  vector v[8];
-  for (size_t at = 0; at < PQ_N; at += BLOCK) {
-    begin_inverse_block(v, in->c + at, &table);
-    v[0] = multiply(v[0], scale), v[2] = multiply(v[2], scale);
-    finish_inverse_block(v, &table);
-    v[0] = reduce(v[0]), v[1] = reduce(v[1]);
-    store_vectors(out->c + at, v, BLOCK_VECTORS, LANES);
-  }
-  for (size_t at = 0; at < BLOCK; at += LANES) {
-    inverse_across_blocks(v, out->c + at, table);
-    store_vectors(out->c + at, v, 8, BLOCK);
-  }
+static void ntt(mlkem_ntt *out, const mlkem_poly *in) { pq_neon_mlkem_ntt(out, in, FORWARD); }
+
+static void inverse_ntt(mlkem_poly *out, const mlkem_ntt *in) { pq_neon_mlkem_inverse_ntt(out, in, INVERSE); }
+
+/* A factor, and the same times 2^15 / q. */
+typedef struct {
+  vector factor, quotient;
+} twiddle;
+
+/* Barrett's product. Out: |result| <= q (1/2 + |a| / 2^16), which is below q. */
+PQ_INLINE vector multiply(vector a, twiddle by) {
+  vector product = vmlsq_n_s16(a * by.factor, vqrdmulhq_s16(a, by.quotient), Q);
+  KEEP(product);
+  return product;
+}
+
+PQ_INLINE twiddle next_twiddle(const coefficient **table) {
+  const twiddle next = {vld1q_s16(*table), vld1q_s16(*table + LANES)};
+  *table += 2 * LANES;
+  return next;
 }
 
 /* For each eight pairs (b0, b1), a factor has three vectors: b0, b1, and b1 times the pair's gamma. */
 static void make_factor(mlkem_factor *out, const mlkem_ntt *in) {
-  const int16_t *gammas = GAMMAS;
+  const int16_t *gammas = GAMMAS, *from = in->c;
+  int16_t *to = out->c;
   PQ_UNROLL
   for (size_t i = 0; i < PQ_N / 16; i++) {
-    const int16x8x2_t b = vld2q_s16(in->c + 16 * i);
-    const vector three[3] = {b.val[0], b.val[1], multiply(b.val[1], next_twiddle(&gammas))};
-    store_vectors(out->c + 24 * i, three, 3, LANES);
+    const int16x8x2_t b = vld2q_s16(from);
+    vst1q_s16_x3(to, ((int16x8x3_t){{b.val[0], b.val[1], multiply(b.val[1], next_twiddle(&gammas))}}));
+    ADVANCE(from, 16);
+    ADVANCE(to, 24);
   }
 }
 
@@ -66,19 +75,24 @@ PQ_INLINE void start_sums(int32x4_t *sums, vector a, vector b) {
 
 /* Eight products below 8 q^2 fit 31 bits, and reduce to less than 12,490. */
 PQ_INLINE void dot_of(mlkem_ntt *restrict out, const mlkem_ntt *a, const mlkem_factor *b, size_t count) {
-  for (size_t i = 0; i < PQ_N / 16; i++) {
+  const int16_t *from_a[4], *from_b[4];
+  int16_t *to = out->c;
+  PQ_UNROLL
+  for (size_t n = 0; n < count; n++) from_a[n] = a[n].c, from_b[n] = b[n].c;
+  for (size_t left = PQ_N / 16; left > 0; left--) {
     int32x4_t even[2], odd[2];
     PQ_UNROLL
     for (size_t n = 0; n < count; n++) {
-      const int16x8x2_t x = vld2q_s16(a[n].c + 16 * i);
-      vector y[3];
-      load_vectors(y, b[n].c + 24 * i, 3, LANES);
-      if (n == 0) start_sums(even, x.val[0], y[0]), start_sums(odd, x.val[0], y[1]);
-      if (n > 0) accumulate(even, x.val[0], y[0]), accumulate(odd, x.val[0], y[1]);
-      accumulate(even, x.val[1], y[2]), accumulate(odd, x.val[1], y[0]);
+      const int16x8x2_t x = vld2q_s16(from_a[n]);
+      const int16x8x3_t y = vld1q_s16_x3(from_b[n]);
+      ADVANCE(from_a[n], 16);
+      ADVANCE(from_b[n], 24);
+      if (n == 0) start_sums(even, x.val[0], y.val[0]), start_sums(odd, x.val[0], y.val[1]);
+      if (n > 0) accumulate(even, x.val[0], y.val[0]), accumulate(odd, x.val[0], y.val[1]);
+      accumulate(even, x.val[1], y.val[2]), accumulate(odd, x.val[1], y.val[0]);
     }
-    vst2q_s16(out->c + 16 * i,
-              ((int16x8x2_t){{montgomery_reduce(even[0], even[1]), montgomery_reduce(odd[0], odd[1])}}));
+    vst2q_s16(to, ((int16x8x2_t){{montgomery_reduce(even[0], even[1]), montgomery_reduce(odd[0], odd[1])}}));
+    ADVANCE(to, 16);
   }
 }
 
@@ -129,7 +143,7 @@ PQ_INLINE void sample_noise2(mlkem_poly *restrict out, const uint8_t *restrict b
     const int8x16_t even = vqtbl1q_s8(values, x & 15), odd = vqtbl1q_s8(values, x >> 4);
     const int8x16_t a = vzip1q_s8(even, odd), b = vzip2q_s8(even, odd);
     const vector four[4] = {vmovl_s8(vget_low_s8(a)), vmovl_high_s8(a), vmovl_s8(vget_low_s8(b)), vmovl_high_s8(b)};
-    store_vectors(out->c + 32 * i, four, 4, LANES);
+    store_vectors(out->c + 32 * i, four, 4);
   }
 }
 
@@ -149,13 +163,9 @@ static void sample_noise(mlkem_poly *out, const uint8_t *bytes, unsigned eta) {
   if (eta == 3) sample_noise3(out, bytes);
 }
 
-/* For 12 bits, x mod q. For fewer, Compress in the low bits of each lane: adding q to x adds 2^bits to the rounded
- * quotient, so any representative serves. The product is off by at most 2^-17, and no quotient is that near a half. */
+/* Compress, in the low bits of each lane. Adding q to x adds 2^bits to the rounded quotient, so any representative
+ * serves. The product is off by at most 2^-17, and no quotient is that near a half. */
 PQ_INLINE uint16x8_t to_bits(vector x, unsigned bits) {
-  if (bits == 12) {
-    const uint16x8_t reduced = (uint16x8_t)reduce(x);
-    return vminq_u16(reduced, reduced + Q);
-  }
   const int32_t reciprocal = (int32_t)((((1ULL << 43) / Q >> (11 - bits)) + 1) >> 1);
   return narrow32(vqrdmulhq_n_s32(vmovl_s16(vget_low_s16(x)), reciprocal),
                   vqrdmulhq_n_s32(vmovl_high_s16(x), reciprocal));
@@ -173,7 +183,23 @@ PQ_INLINE void encode_to(uint8_t *restrict bytes, const int16_t *restrict in, un
   encode_block(bytes, in, bits, true);
 }
 
-static void encode(uint8_t *bytes, const mlkem_ntt *in) { encode_to(bytes, in->c, 12); }
+static void encode(uint8_t *bytes, const mlkem_ntt *in) {
+  const int16_t *from = in->c;
+  PQ_UNROLL
+  for (size_t i = 0; i < PQ_N / 32; i++) {
+    uint16x8_t low[2], high[2]; /* of each pair's 24 bits */
+    PQ_UNROLL
+    for (size_t j = 0; j < 2; j++) {
+      const int16x8x2_t x = vld2q_s16(from);
+      ADVANCE(from, 16);
+      const uint16x8_t odd = residue(x.val[1]);
+      low[j] = vsliq_n_u16(residue(x.val[0]), odd, 12), high[j] = odd >> 4;
+    }
+    const uint8x16_t middle = vuzp2q_u8((uint8x16_t)low[0], (uint8x16_t)low[1]);
+    vst3q_u8(bytes, ((uint8x16x3_t){{narrow16(low[0], low[1]), middle, narrow16(high[0], high[1])}}));
+    ADVANCE(bytes, 48);
+  }
+}
 
 static uint32_t decode(mlkem_ntt *restrict out, const uint8_t *restrict bytes) {
   uint16x8_t largest = vdupq_n_u16(0);

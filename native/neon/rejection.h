@@ -4,7 +4,8 @@
 
 #include "lanes.h"
 
-extern const uint8_t pq_neon_compaction[256 * 16];
+/* For each mask of eight lanes, the bytes that bring those lanes to the front: lanes of 16 bits, and of 8. */
+extern const uint8_t pq_neon_compaction[256 * 16], pq_neon_byte_compaction[256 * 8];
 
 /* Brings the lanes that `mask` names to the front. */
 PQ_INLINE uint8x16_t compact_vartime(uint16x8_t lanes, size_t mask) {

@@ -1,4 +1,4 @@
-// The NEON back end's roots, in the order that native/neon/ntt.h reads them, and its table for rejection sampling.
+// The NEON back end's roots, in the order that native/neon/ntt.S reads them, and its table for rejection sampling.
 import { array, DSA, KEM, type Ring, range } from './ring.ts';
 
 /** One vector of factors and one of their quotients by q, for a Barrett product. The factors share the lanes evenly. */
@@ -8,37 +8,59 @@ function twiddle(ring: Ring, factors: number[]): number[] {
   return [...spread, ...spread.map((factor) => ring.quotient(factor, ring.bits - 1))];
 }
 
-/** The roots that the layers across `vectors` vectors take, by their numbers, below root number `top`. */
-function across(top: number, vectors: number): number[][][] {
-  return range(Math.log2(vectors)).map((layer) => range(2 ** layer).map((i) => [top * 2 ** layer + i]));
-}
+type Factor = (root: number) => number;
 
-/** The same for every layer of one of the eight blocks. The last two work within each pair of vectors. */
-function block(ring: Ring, index: number): number[][][] {
-  const vectors = ring.bits / 4;
-  const within = (roots: number): number[][] =>
-    range(vectors / 2).map((pair) => range(roots).map((i) => (((8 + index) * vectors) / 2 + pair) * roots + i));
-  return [...across(8 + index, vectors), within(2), within(4)];
+/** The numbers of the roots for layers across eight vectors, from distance 1 up. The first of them is `first`. */
+const across = (first: number, layers: number): number[] =>
+  range(layers).flatMap((layer) => range(4 >> layer).map((i) => (first >> layer) + i));
+
+/** Eight factors, each followed by its quotient. Any that are left out are 1. */
+const shared = (ring: Ring, factors: number[]): number[] =>
+  range(8).flatMap((i) => [factors[i] ?? 1, ring.quotient(factors[i] ?? 1, ring.bits - 1)]);
+
+/** The roots of each pass. The eighth shared root is `scale` in the outer pass, and 1 in the middle one. */
+function passes(
+  ring: Ring,
+  way: 'forward' | 'inverse',
+  factor: Factor,
+  scale = 1,
+): Record<'outer' | 'middle' | 'inner', number[]> {
+  const spans = range(ring.bits / 4);
+  const middle = (span: number): number[] => across(4 * (spans.length + span), ring.bits === 32 ? 3 : 2);
+  // Transposed, lane i of a four belongs to its i-th vector.
+  const inner = (span: number): number[][] => {
+    const fours = [0, 4].map((first) => range(4).map((i) => 8 * (spans.length + span) + first + i));
+    const halves = fours.flatMap((roots) => [0, 1].map((half) => roots.map((root) => 2 * root + half)));
+    return way === 'forward' ? [...fours, ...halves] : [...halves, ...fours];
+  };
+  return {
+    outer: shared(ring, [...across(4, 3).map(factor), scale]),
+    middle: spans.flatMap((span) => shared(ring, middle(span).map(factor))),
+    inner: spans.flatMap(inner).flatMap((roots) => twiddle(ring, roots.map(factor))),
+  };
 }
 
 function forward(ring: Ring): number[] {
-  const layers = [...across(1, 8), ...range(8).flatMap((index) => block(ring, index))];
-  const zetas = (roots: number[]): number[] => roots.map((root) => ring.zeta(root));
-  return layers.flat().flatMap((roots) => twiddle(ring, zetas(roots)));
+  const { outer, middle, inner } = passes(ring, 'forward', (root) => ring.zeta(root));
+  return [...outer, ...middle, ...inner];
 }
 
-/** The scale comes first. It is folded into the roots of one layer: those for which `scaled` holds. */
+/** The scale is folded into the roots of one layer: those for which `scaled` holds. */
 function inverse(ring: Ring, size: number, scaled: (root: number) => boolean): number[] {
   const scale = ring.montgomery(ring.inverse(size));
-  const layers = [...range(8).flatMap((index) => block(ring, index).reverse()), ...across(1, 8).reverse()];
   const factor = (root: number): number => ring.multiply(ring.inverse(ring.zeta(root)), scaled(root) ? scale : 1);
-  return [...twiddle(ring, [scale]), ...layers.flat().flatMap((roots) => twiddle(ring, roots.map(factor)))];
+  const { outer, middle, inner } = passes(ring, 'inverse', factor, scale);
+  // ML-KEM scales in its first layer, so it reads the outer roots twice.
+  return [...(ring === KEM ? outer : []), ...inner, ...middle, ...outer];
 }
 
-/** For each mask of eight 16-bit lanes, the bytes that bring those lanes to the front. */
-function compaction(mask: number): number[] {
-  const bytes = range(16).filter((byte) => (mask >> (byte >> 1)) & 1);
-  return range(16).map((i) => bytes[i] ?? 0);
+/** For each mask of eight lanes of `width` bytes, the bytes that bring those lanes to the front. */
+function compaction(width: number): number[] {
+  const all = range(8 * width);
+  return range(256).flatMap((mask) => {
+    const bytes = all.filter((byte) => (mask >> Math.floor(byte / width)) & 1);
+    return all.map((i) => bytes[i] ?? 0);
+  });
 }
 
 export function files(): Record<string, string> {
@@ -62,10 +84,8 @@ export function files(): Record<string, string> {
     'native/neon/mldsa_tables.inc':
       array('alignas(32) static const int32_t FORWARD', forward(DSA), 8) +
       array('alignas(32) static const int32_t INVERSE', dsaInverse, 8),
-    'native/neon/compaction.inc': array(
-      'alignas(16) const uint8_t pq_neon_compaction',
-      range(256).flatMap(compaction),
-      32,
-    ),
+    'native/neon/compaction.inc':
+      array('alignas(16) const uint8_t pq_neon_compaction', compaction(2), 32) +
+      array('alignas(8) const uint8_t pq_neon_byte_compaction', compaction(1), 32),
   };
 }

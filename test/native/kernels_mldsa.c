@@ -209,6 +209,23 @@ static void make_borderline_block(uint8_t *block) {
   }
 }
 
+/* A sampler may take a block whole where it sees nothing to reject, so it has to see one candidate in any place. */
+static void test_lone_rejection(const mldsa_kernels *kernels) {
+  static mldsa_ntt expected, got;
+  alignas(64) uint8_t block[8 * KECCAK_WORDS];
+  for (size_t filled = PQ_N - 64; filled < PQ_N; filled++) {
+    random_bytes(block, sizeof block);
+    for (size_t at = 0; at < SHAKE128_RATE / 3; at++) {
+      put_field(block, at, 24, Q);
+      const size_t count = model->sample_uniform_vartime(&expected, filled, block);
+      check(kernels->sample_uniform_vartime(&got, filled, block) == count &&
+                memcmp(got.c + filled, expected.c + filled, (count - filled) * sizeof got.c[0]) == 0,
+            "mldsa: sample_uniform, with one rejection");
+      put_field(block, at, 24, random_word() >> 10);
+    }
+  }
+}
+
 static void make_rejecting_block(uint8_t *block) {
   const uint32_t share = random_word();
   for (size_t i = 0; i < (size_t)2 * SHAKE256_RATE; i++) {
@@ -230,6 +247,7 @@ void test_mldsa(const mldsa_kernels *kernels) {
   test_rounding(kernels);
   compare_samplers(kernels->sample_uniform_vartime, model->sample_uniform_vartime, sizeof(int32_t),
                    make_borderline_block, "mldsa: sample_uniform");
+  test_lone_rejection(kernels);
   compare_samplers(kernels->sample_eta2, model->sample_eta2, sizeof(int32_t), make_rejecting_block,
                    "mldsa: sample_eta2");
   compare_samplers(kernels->sample_eta4, model->sample_eta4, sizeof(int32_t), make_rejecting_block,

@@ -6,6 +6,7 @@ for (const backend of ['portable', 'avx2']) {
   testResidue(`the shipped ${backend}`, () => shipped('x64'), [], backend, [1, 9]);
 }
 testResidue('the shipped neon', () => shipped('arm64'), qemuArm('neoverse-n1'), 'neon');
+testResidue('the shipped neon with SHA3', () => shipped('arm64'), qemuArm('max,midr=0x411fd401'), 'neon');
 testResidue('the shipped rvv', () => shipped('riscv64'), qemuRiscv(), 'rvv');
 
 testDroppedWipe(addon, [], 'avx2');

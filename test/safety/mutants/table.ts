@@ -54,7 +54,7 @@ export const MUTANTS: Mutant[] = [
   ['too few reductions', 'portable/mlkem.c', 'layer == 3', 'false', bounds('portable')],
   ['too few reductions', 'avx2/mlkem.c', 'v[2 * i] = roughly_reduce', 'if (i > 0) $&', bounds('avx2')],
   ['too few reductions', 'avx512/mlkem_ntt.S', 'reduce 0, 2, 4, 6', '', emulated('avx512', 'kernels.avx512', 'of the addon', 'avx512')],
-  ['too few reductions', 'neon/mlkem.c', 'v[0] = reduce(v[0]), v[1] = reduce(v[1]);', 'v[1] = reduce(v[1]);', emulated('cross', 'arm.cross', 'A53 passes the kernel', 'neon')],
+  ['too few reductions', 'neon/ntt.S', 'four reduce, 16, 0, 17, 0, 20, 0, 21, 0', 'four reduce, 24, 0, 17, 0, 25, 0, 21, 0', emulated('cross', 'arm.cross', 'A53 passes the kernel', 'neon')],
   ['too few reductions', 'rvv/ntt.S', 'a0, sp, reduce\n  pass inverse, 16, 1, 2, mlkem, sp, a0, reduce', 'a0, sp\n  pass inverse, 16, 1, 2, mlkem, sp, a0', emulated('cross', 'riscv.cross', 'VLEN 128 passes the kernel', 'rvv')],
 
   ['no check of z', 'mldsa.c', Z_CHECK, 'false', zBound('portable')],
@@ -75,6 +75,8 @@ export const MUTANTS: Mutant[] = [
   ['a sampler that writes past its polynomial', 'avx2/mlkem.c', 'filled + CANDIDATES <= PQ_N', 'filled + CANDIDATES <= PQ_N + 16', kernels('avx2')],
   ['three blocks taken to suffice', 'portable/mlkem.c', '  return filled;', '  return filled > 230 ? PQ_N : filled;', selfTest],
   ['three blocks taken to suffice', 'sponge.c', 'return sponge->given < sponge->wanted;', 'return sponge->given < (sponge->rate == 168 && sponge->given > 230 && sponge->sampler ? 0 : sponge->wanted);', selfTest],
+  ['three blocks taken to suffice, with one lane', 'sponge.c', 'while (filled < PQ_N)', 'while (filled < (sponge->rate == 168 ? 231 : PQ_N))', selfTest],
+  ['a rejection that goes unseen', 'neon/mldsa_sampling.c', 'take_all(to, block, 32, 2)', 'take_all(to, block, 32, 2) | 1', emulated('cross', 'arm.cross', 'A53 passes the kernel', 'neon')],
 
   ['a comparison that skips the last bytes', 'mlkem.c', 'again, scheme->text)', 'again, scheme->text - 8)', altered],
   ['a comparison that skips every eighth byte', 'ct.c', 'difference |= x ^ y;', 'difference |= (x ^ y) << 8;', altered],
@@ -96,7 +98,7 @@ export const MUTANTS: Mutant[] = [
   ['no wipe of the workspace', 'abi.c', '(size_t)(context.workspace.secret_peak - start)', '0', residue('portable', 'workspace')],
   ['no wipe of the stack', 'abi.c', 'pq_wipe_stack(backend->wipe);', '', residue('portable', 'stack')],
   ['a secret in public memory', 'mlkem.c', 'SECRET_ARRAY(context, rejection', 'PUBLIC_ARRAY(context, rejection', residue('portable', 'workspace')],
-  ['a stale link in a sponge', 'sponge.c', 'queue->last = sponge;', '$& memcpy(&sponge->next, sponge->state, 8);', residue('avx2', 'stack')],
+  ['a stale link in a sponge', 'sponge.c', 'const bool take_turns = changed;', '$& if (count > 0) memcpy(&queue->last->next, queue->last->state, 8);', residue('avx2', 'stack')],
   ['a wipe of every other vector', 'avx2/backend.c', 'at[1] = _mm256_setzero_si256();', 'if (size <= 1024) $&', residue('avx2', 'workspace')],
   ['no clearing of the registers', 'avx2/backend.c', '_mm256_zeroall();', '', residue('avx2', 'registers')],
   ['no wipe of a refused slot', 'abi.c', 'pq_wipe(header, SLOT_HEADER_BYTES + size);', 'pq_wipe(header, SLOT_HEADER_BYTES + 0 * size);', ['test', 'abi.test', 'portable wipes the slot', 'expected true to be false']],
