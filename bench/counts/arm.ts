@@ -1,22 +1,18 @@
 // Each variant of the NEON back end, beside the reference code and PQClean's own code for AArch64.
+import { reportEstimates, type Variant } from './arm-mca.ts';
 import { measure } from './measure.ts';
 import { clang, type Program, pqclean, pqmagic } from './programs.ts';
 import { qemu } from './qemu.ts';
 import { type Options, printProfile, printTable, timesFewer, whole } from './report.ts';
 import { workloads } from './workloads.ts';
 
-const VARIANTS = [
+const VARIANTS: Variant[] = [
   { name: 'SHA3', cpu: 'max', sha3: true },
   { name: 'SHA3, Neoverse V1', cpu: 'max,midr=0x411fd401', sha3: true },
   { name: 'Neoverse N1', cpu: 'neoverse-n1', sha3: false },
   { name: 'Cortex-A72', cpu: 'cortex-a72', sha3: false },
   { name: 'Cortex-A53', cpu: 'cortex-a53', sha3: false },
 ];
-
-const NOTE = `
-Each core gets the Keccak that llvm-mca's model of it runs in the fewest cycles, which is not always the shortest.
-"SHA3" is what Apple's cores run. Neoverse V1 (Graviton 3) has one pipe for SHA3, and hashes on its integer pipes too.
-The last three have no SHA3, and Cortex-A53 hashes on its integer pipes alone.`;
 
 export async function report({ only, signatures = 32, profile }: Options): Promise<void> {
   const compiler = clang('aarch64');
@@ -50,5 +46,5 @@ export async function report({ only, signatures = 32, profile }: Options): Promi
   printTable('AArch64: times fewer than the reference', ['Operation', ...names], againstReference);
   const namesWithSha3 = names.filter((_, i) => VARIANTS[i].sha3);
   printTable("AArch64: times fewer than PQClean's aarch64 code", ['Operation', ...namesWithSha3], againstPeer);
-  console.log(NOTE);
+  reportEstimates(ours, VARIANTS);
 }

@@ -15,7 +15,11 @@ export type Counter = (command: string[], input: Buffer) => Counts & { output: B
 
 /** Gives what a command prints, and throws if it fails. */
 export function capture([program, ...args]: string[], input?: Buffer): Buffer {
-  const { error, status, signal, stdout } = spawnSync(program, args, { input, stdio: ['pipe', 'pipe', 'inherit'] });
+  const { error, status, signal, stdout } = spawnSync(program, args, {
+    input,
+    maxBuffer: Infinity,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   if (status === 0) return stdout;
   if (status === null && signal === null) throw new Error(`cannot run ${program}: ${error?.message}`);
   throw new Error(`${[program, ...args].join(' ')} ended with ${signal ?? `status ${status}`}`);
