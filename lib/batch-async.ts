@@ -23,10 +23,15 @@ function snapshot({ call, shape }: Batch<unknown>, { items }: Chunk): Uint8Array
     copyInto(call, copy, used, bytes, length);
     used += length;
   };
-  for (const { key, input, message, messageLength } of items) {
-    if (isBytes(key)) keep(key, shape.key);
-    if (input) keep(input, shape.input);
-    keep(message, messageLength);
+  try {
+    for (const { key, input, message, messageLength } of items) {
+      if (isBytes(key)) keep(key, shape.key);
+      if (input) keep(input, shape.input);
+      keep(message, messageLength);
+    }
+  } catch (error) {
+    copy.fill(0);
+    throw error;
   }
   return copy;
 }

@@ -26,9 +26,9 @@ export class Gate {
     });
   }
 
-  /** Enters ahead of any waiter, if there is room once `done` of those inside, who have yet to leave, are set aside. */
+  /** Enters if nobody waits, and there is room once `done` of those inside, who have yet to leave, are set aside. */
   enterNow(done: number): boolean {
-    if (this.#inside - done >= this.width) return false;
+    if (this.#first || this.#inside - done >= this.width) return false;
     this.#inside++;
     return true;
   }

@@ -1,6 +1,6 @@
 // An async batch starts its first chunks on other threads while it is still copying the rest.
 import { createHook } from 'node:async_hooks';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Gate } from '../../lib/scheduling.ts';
 import { hex, rejects, times } from './table.ts';
 import { watched } from './watched.ts';
@@ -47,14 +47,21 @@ test.each([[5], [70, 200], [200, COUNT - 1], [COUNT - 1]])('the first bad key is
   expect(seen.running).toBe(0);
 });
 
-test('an input that changes length during the copy fails the batch, once the started chunks have ended', async () => {
+test('an input that changes length fails the batch once the started chunks have ended, and no copy is left', async () => {
   const memory = new ArrayBuffer(800, { maxByteLength: 800 });
-  const publicKeys = times(COUNT, (index) => (index === COUNT / 2 ? new Uint8Array(memory) : new Uint8Array(800)));
+  const publicKeys = times(COUNT, (index) =>
+    index === COUNT / 2 + 1 ? new Uint8Array(memory) : new Uint8Array(800).fill(1),
+  );
   const { seen, ml_kem512: kem } = watched('portable', EVERY_THREAD_FREE);
   const hook = createHook({ init: (_, type) => type === 'pqmagic' && memory.resize(1) }).enable();
+  const set = vi.spyOn(Uint8Array.prototype, 'set');
   const pending = kem.encapsulateBatchAsync(publicKeys);
+  const copies = new Set(set.mock.contexts);
+  set.mockRestore();
   hook.disable();
   await rejects(pending, 'ERR_PQ_LENGTH');
+  expect(copies.size).toBeGreaterThan(CHUNKS / 2);
+  expect([...copies].filter((copy) => copy.some(Boolean))).toHaveLength(0);
   expect(seen.replies.length).toBeGreaterThan(0);
   expect(seen.running).toBe(0);
 });
@@ -68,11 +75,12 @@ test('the addon counts the requests that have ended, until the event loop turns'
   expect(binary.ended()).toBe(0);
 });
 
-test('a gate that is over its width admits nobody until it is under it again', async () => {
+test('a gate that is over its width admits nobody until it is under it again, and nobody passes a waiter', async () => {
   const gate = new Gate(1);
   expect([gate.enterNow(0), gate.enterNow(0), gate.enterNow(1)]).toEqual([true, false, true]);
   const waiter = gate.enter().then(() => 'admitted');
   const outcome = () => Promise.race([waiter, new Promise((resolve) => setImmediate(resolve, 'waiting'))]);
+  expect(gate.enterNow(2)).toBe(false);
   gate.leave();
   expect(await outcome()).toBe('waiting');
   gate.leave();
