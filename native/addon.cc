@@ -12,8 +12,6 @@
 #include <string.h>
 
 #include <atomic>
-#include <memory>
-#include <new>
 #include <utility>
 
 #include "addon_memory.h"
@@ -24,17 +22,34 @@ namespace {
 
 using namespace pqmagic;
 
-/* What a thread shares with its jobs, which may outlive it. */
-struct Shared {
-  std::atomic<uint32_t> ended{0}; /* jobs that wait only for the event loop */
-  Spares spares;
+/* What a thread shares with its jobs, which may outlive it. Each copy of this keeps it. It is not a std::shared_ptr,
+ * because prebuilds have no C++ library. */
+class Shared {
+ public:
+  struct State {
+    std::atomic<uint32_t> owners{1};
+    std::atomic<uint32_t> ended{0}; /* jobs that wait only for the event loop */
+    Spares spares;
+  };
+
+  Shared() : state_(new State) {}
+  Shared(const Shared &other) : state_(other.state_) { state_->owners++; }
+  Shared &operator=(const Shared &) = delete;
+  ~Shared() {
+    if (--state_->owners == 0) delete state_;
+  }
+
+  State *operator->() const { return state_; }
+
+ private:
+  State *state_;
 };
 
 /* One for each thread that loads the addon. */
 struct Instance {
   const pq_backend *backends[PQ_BACKEND_COUNT] = {};
-  std::shared_ptr<Shared> shared = std::make_shared<Shared>();
-  uint8_t workspace[PQ_WORKSPACE_BYTES + kSlack];
+  Shared shared;
+  Block workspace{PQ_WORKSPACE_BYTES, PQ_WORKSPACE_BYTES, nullptr}; /* the core wipes it after every call */
 };
 
 struct Span {
@@ -96,12 +111,12 @@ struct Call {
  * Many can end before the event loop turns, so one that has ended holds only its reply. */
 class Job final : public Napi::AsyncWorker {
  public:
-  static Napi::Value Start(Napi::Env env, const Call &call, size_t kept, const std::shared_ptr<Shared> &shared) {
+  static Napi::Value Start(Napi::Env env, const Call &call, size_t kept, const Shared &shared) {
     uint64_t size = uint64_t{PQ_WORKSPACE_BYTES} + call.arena.size;
     for (size_t i = 0; i < call.slot_count; i++) size += RoundUp(call.slots[i].size);
     if (size > kMostBytes) return Refuse(env, "runAsync: the request is too large");
-    Block request(static_cast<size_t>(size), PQ_WORKSPACE_BYTES,
-                  &shared->spares); /* the core wipes its own workspace */
+    /* The core wipes its own workspace. */
+    Block request(static_cast<size_t>(size), PQ_WORKSPACE_BYTES, &shared->spares);
     Block reply(kept, 0, nullptr);
     if (request.Data() == nullptr || reply.Data() == nullptr) {
       return Refuse(env, "runAsync: no memory for a copy of the request");
@@ -123,10 +138,10 @@ class Job final : public Napi::AsyncWorker {
  private:
   static constexpr uint64_t kMostBytes = 64 << 20; /* far above a full arena and the largest slots */
 
-  Job(Napi::Env env, const Call &call, std::shared_ptr<Shared> shared, Block request, Block reply)
+  Job(Napi::Env env, const Call &call, const Shared &shared, Block request, Block reply)
       : AsyncWorker(env, "pqmagic"),
         call_(call),
-        shared_(std::move(shared)),
+        shared_(shared),
         request_(std::move(request)),
         reply_(std::move(reply)) {}
 
@@ -164,9 +179,9 @@ class Job final : public Napi::AsyncWorker {
 
   napi_deferred deferred_ = nullptr;
   Call call_;
-  std::shared_ptr<Shared> shared_; /* before request_, which may go back to it */
-  Block request_;                  /* the workspace, then the copies that call_ points to */
-  Block reply_;                    /* the part of the arena that goes back to JavaScript */
+  Shared shared_; /* before request_, which may go back to it */
+  Block request_; /* the workspace, then the copies that call_ points to */
+  Block reply_;   /* the part of the arena that goes back to JavaScript */
   pq_status status_ = PQ_BAD_REQUEST;
 };
 
@@ -176,7 +191,7 @@ Napi::Value Open(const Napi::CallbackInfo &info) {
   uint32_t id = 0;
   if (!ReadBackendId(info[0], &id)) return Refuse(info.Env(), "expected open(id)");
   const pq_backend *backend = nullptr;
-  const pq_status status = pq_open(&backend, id, Align(instance->workspace));
+  const pq_status status = pq_open(&backend, id, instance->workspace.Data());
   instance->backends[id] = status == PQ_OK ? backend : nullptr;
   return Napi::Number::New(info.Env(), status);
 }
@@ -198,7 +213,7 @@ Napi::Value Run(const Napi::CallbackInfo &info) {
   Instance *instance = info.Env().GetInstanceData<Instance>();
   Call call;
   if (!call.Read(info, *instance, 2)) return Refuse(info.Env(), "expected run(id, arena, ...slots)");
-  return Napi::Number::New(info.Env(), call.Run(Align(instance->workspace)));
+  return Napi::Number::New(info.Env(), call.Run(instance->workspace.Data()));
 }
 
 /* runAsync(id, arena, length, kept, ...slots): runs a copy of the first `length` bytes. Promises the status, and the
@@ -223,8 +238,9 @@ Napi::Value Ended(const Napi::CallbackInfo &info) {
 
 Napi::Object Init(Napi::Env env, Napi::Object exports) {
   /* A thread that loads the addon again gets another `env`, so this never replaces an instance in use. */
-  auto *instance = new (std::nothrow) Instance;
-  if (instance == nullptr) {
+  auto *instance = new Instance;
+  if (instance->workspace.Data() == nullptr) {
+    delete instance;
     Refuse(env, "no memory for a workspace");
     return exports;
   }

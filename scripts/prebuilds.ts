@@ -1,6 +1,6 @@
 // `npm run prebuilds [-- name ...]` cross-builds the addon with Zig's clang, into the layout that prebuildify uses.
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { runAll } from './parallel.ts';
@@ -70,6 +70,9 @@ async function crossBuild(target: Target) {
   const linked = join(work, 'pqmagic.node');
   const link = ['-shared', '-O3', '-s', ...LINK_FLAGS[target.platform]];
   await zig([['cc', '-target', target.triple, ...objects, ...link, '-o', linked]]);
+  // An ELF library links with symbols missing, and then fails to load. Stripped, it names only imports and exports.
+  const missing = target.platform === 'linux' && readFileSync(linked, 'latin1').match(/(?<=\0)_Z[a-zA-Z]\w{2,}(?=\0)/g);
+  if (missing) throw new Error(`${nameOf(target)} needs a C++ library, for ${missing.join(', ')}.`);
   const output = join(root, pathOf(target));
   mkdirSync(dirname(output), { recursive: true });
   copyFileSync(linked, output);

@@ -37,7 +37,7 @@ PQ_INLINE uint8x16_t load_window(const uint8_t *bytes, unsigned size, unsigned *
   return vld1q_u8(bytes + start);
 }
 
-/* The `group`-th eight values of at most 13 bits, from a string of `size` >= 16 bytes, each shifted left by `up`. */
+/* The `group`-th eight values of at most 12 bits, from a string of `size` >= 16 bytes, each shifted left by `up`. */
 PQ_INLINE uint16x8_t unpack_eight(const uint8_t *bytes, unsigned size, unsigned group, unsigned bits, unsigned up) {
   unsigned first = 8 * group * bits;
   const uint8x16_t window = load_window(bytes, size, &first);
@@ -45,7 +45,7 @@ PQ_INLINE uint16x8_t unpack_eight(const uint8_t *bytes, unsigned size, unsigned 
   const uint16x8_t index = (position >> 3) * 0x0101 + 0x0100;
   const int16x8_t shift = (int16_t)up - (int16x8_t)(position & 7);
   uint16x8_t values = vshlq_u16((uint16x8_t)vqtbl1q_u8(window, (uint8x16_t)index), shift);
-  if (bits == 11 || bits == 13) { /* these can reach into a third byte */
+  if (bits == 11) { /* these can reach into a third byte */
     values |= vshlq_u16((uint16x8_t)vqtbl1q_u8(window, (uint8x16_t)(index + 0x0101)), shift + 8);
   }
   return values & (uint16_t)(((1U << bits) - 1) << up);

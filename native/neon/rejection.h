@@ -1,4 +1,4 @@
-/* What the rejection samplers share. Which candidates are accepted is public here, though their values need not be. */
+/* What the rejection samplers share. Which candidates are accepted is public. */
 #ifndef PQ_NEON_REJECTION_H
 #define PQ_NEON_REJECTION_H
 
@@ -7,16 +7,11 @@
 /* For each mask of eight lanes, the bytes that bring those lanes to the front: lanes of 16 bits, and of 8. */
 extern const uint8_t pq_neon_compaction[256 * 16], pq_neon_byte_compaction[256 * 8];
 
-/* Brings the lanes that `mask` names to the front. */
-PQ_INLINE uint8x16_t compact_vartime(uint16x8_t lanes, size_t mask) {
-  return vqtbl1q_u8((uint8x16_t)lanes, vld1q_u8(pq_neon_compaction + 16 * mask));
-}
-
 /* Stores a vector with the accepted lanes in front, and returns the end of those. */
 PQ_INLINE uint8_t *store_accepted_vartime(uint8_t *to, uint16x8_t lanes, uint16x8_t accepted) {
   /* One sum gives both the mask and the number of bytes. */
   const size_t sum = vaddvq_u16(accepted & (uint16x8_t){0x201, 0x202, 0x204, 0x208, 0x210, 0x220, 0x240, 0x280});
-  vst1q_u8(to, compact_vartime(lanes, sum & 0xff));
+  vst1q_u8(to, vqtbl1q_u8((uint8x16_t)lanes, vld1q_u8(pq_neon_compaction + 16 * (sum & 0xff))));
   return to + (sum >> 8);
 }
 
