@@ -1,7 +1,7 @@
 // Runs a batch without blocking the event loop: its inputs are copied at once, and its chunks then wait their turns.
 
 import { MAX_ITEMS } from './abi.ts';
-import { type Batch, type Chunk, inputBytes, isLong, muOf, split, wipeResults } from './batch.ts';
+import { type Batch, type Chunk, inputBytes, isLong, itemsOf, muOf, split, wipeResults } from './batch.ts';
 import { copyInto, isBytes } from './bytes.ts';
 import { Item } from './engine.ts';
 import type { Material } from './material.ts';
@@ -16,7 +16,7 @@ const ITEMS_PER_TURN = 16;
 const LANES = 8;
 
 /** The caller's bytes for a chunk, end to end. It has no view for each item, which would keep the collector busy. */
-function snapshot({ call, shape }: Batch<unknown>, { items }: Chunk): Uint8Array {
+function snapshot({ call, shape }: Batch<unknown>, items: Item[]): Uint8Array {
   const copy = new Uint8Array(items.reduce((sum, item) => sum + inputBytes(shape, item), 0));
   let used = 0;
   const keep = (bytes: Uint8Array, length: number) => {
@@ -37,7 +37,7 @@ function snapshot({ call, shape }: Batch<unknown>, { items }: Chunk): Uint8Array
 }
 
 /** The chunk's items, over its snapshot. */
-function restore({ shape }: Batch<unknown>, { items }: Chunk, copy: Uint8Array): Item[] {
+function restore({ shape }: Batch<unknown>, items: Item[], copy: Uint8Array): Item[] {
   let used = 0;
   const next = (length: number) => {
     used += length;
@@ -59,7 +59,7 @@ function restore({ shape }: Batch<unknown>, { items }: Chunk, copy: Uint8Array):
 async function runChunk<Result>(batch: Batch<Result>, chunk: Chunk, copy: Uint8Array, signal: Signal | undefined) {
   const { engine, call, shape } = batch;
   throwIfAborted(signal);
-  let items = restore(batch, chunk, copy);
+  let items = restore(batch, itemsOf(batch, chunk), copy);
   let unwiped = copy.length;
   if (isLong(items[0])) {
     const [{ key, input, message, prefix }] = items;
@@ -90,19 +90,20 @@ function takeInputs<Result>(
   const { engine, call, shape } = batch;
   // The event loop is held up here, so starting chunks may copy no more bytes than the snapshots do.
   let allowance = 0;
-  let cost: number | undefined;
-  for (let front = 0, back = chunks.length; front < back; ) {
-    const chunk = chunks[front];
-    cost ??= engine.threaded && !isLong(chunk.items[0]) ? engine.requestBytes(call, shape, chunk.items) : Infinity;
-    const running = cost <= allowance && engine.startNow(call, shape, chunk.items, chunk.first);
-    if (running) {
-      onStart(chunk, running);
-      allowance -= cost;
-      cost = undefined;
-      front++;
-    } else {
-      const copy = snapshot(batch, chunks[--back]);
-      copies.set(chunks[back], copy);
+  let back = chunks.length;
+  for (let front = 0; front < back; front++) {
+    const items = itemsOf(batch, chunks[front]);
+    const cost = engine.threaded && !isLong(items[0]) ? engine.requestBytes(call, shape, items) : Infinity;
+    while (front < back) {
+      const running = cost <= allowance && engine.startNow(call, shape, items, chunks[front].first);
+      if (running) {
+        onStart(chunks[front], running);
+        allowance -= cost;
+        break;
+      }
+      const last = chunks[--back];
+      const copy = snapshot(batch, itemsOf(batch, last));
+      copies.set(last, copy);
       allowance += copy.length;
     }
   }
@@ -116,7 +117,7 @@ export async function runBatchAsync<Result>(batch: Batch<Result>, signal: Signal
   const spread = Math.min(MAX_ITEMS, LANES * Math.ceil(items.length / (LANES * width)));
   const chunks = split(batch, engine.threaded ? spread : ITEMS_PER_TURN);
   const keys = new Set<Material>();
-  for (const { key } of items) if (!isBytes(key)) keys.add(key);
+  for (const chunk of chunks) for (const { key } of itemsOf(batch, chunk)) if (!isBytes(key)) keys.add(key);
 
   const copies = new Map<Chunk, Uint8Array>();
   const results = new Array<Result>(items.length);

@@ -17,21 +17,31 @@ const LONGEST_INLINE = ARENA_BYTES / 2;
 const USES_TO_PREPARE = 4;
 /** Bounds the memory that one batch spends on preparing raw keys. */
 const MOST_PREPARED = 256;
+/** Up to here, keeping a batch's items costs less than making them again. */
+const MOST_KEPT = 4096;
 
-export interface Batch<Result> {
+/** An array, or what `itemsOnDemand` gives. */
+export interface Items {
+  readonly length: number;
+  slice(start: number, end: number): Item[];
+}
+
+export interface Batch<Result, List extends Items = Items> {
   engine: Engine;
   call: string;
   shape: Shape<Result>;
-  items: Item[];
+  items: List;
 }
 
 export type Runner<Result, Outcome> = (batch: Batch<Result>) => Outcome;
 
-/** The items of one request, and the place of the first in its batch. */
+/** The places in its batch of the items of one request. */
 export interface Chunk {
   first: number;
-  items: Item[];
+  end: number;
 }
+
+export const itemsOf = ({ items }: Batch<unknown>, { first, end }: Chunk): Item[] => items.slice(first, end);
 
 export function checkCount(call: string, name: string, count: number): number {
   if (count >= 0 && count <= MOST_ITEMS) return count;
@@ -59,14 +69,27 @@ export function mapItems<From, To>(values: readonly From[], convert: (value: Fro
   return converted;
 }
 
+/** Items that are cheap to make again. Kept for the whole of a large batch, they would burden the garbage collector. */
+export function itemsOnDemand<Value>(values: readonly Value[], make: (value: Value) => Item): Items {
+  if (values.length <= MOST_KEPT) return values.map(make);
+  return { length: values.length, slice: (start, end) => values.slice(start, end).map(make) };
+}
+
 /** How many of the caller's bytes an item holds. */
 export function inputBytes(shape: Shape<unknown>, item: Item): number {
   return (isBytes(item.key) ? shape.key : 0) + (item.input ? shape.input : 0) + item.messageLength;
 }
 
-export function newBatch<Result>(engine: Engine, call: string, shape: Shape<Result>, items: Item[]): Batch<Result> {
+export function newBatch<Result, List extends Items>(
+  engine: Engine,
+  call: string,
+  shape: Shape<Result>,
+  items: List,
+): Batch<Result, List> {
   let inputs = 0;
-  for (const item of items) inputs += inputBytes(shape, item);
+  for (let first = 0; first < items.length; first += MAX_ITEMS) {
+    for (const item of items.slice(first, first + MAX_ITEMS)) inputs += inputBytes(shape, item);
+  }
   const results = items.length * (shape.output + shape.secret);
   if (inputs > MOST_BYTES || results > MOST_BYTES) {
     const excess = inputs > MOST_BYTES ? `inputs are ${inputs}` : `results would be ${results}`;
@@ -76,7 +99,7 @@ export function newBatch<Result>(engine: Engine, call: string, shape: Shape<Resu
 }
 
 /** Prepares, for this batch alone, each raw public key that many items share. */
-export function sharePublicKeys<Result>(batch: Batch<Result>, spec: Spec): Batch<Result> {
+export function sharePublicKeys<Result>(batch: Batch<Result, Item[]>, spec: Spec): Batch<Result> {
   const { engine, call, shape, items } = batch;
   const uses = new Map<Uint8Array, number>();
   for (const { key } of items) if (isBytes(key)) uses.set(key, (uses.get(key) ?? 0) + 1);
@@ -101,16 +124,16 @@ export const isLong = (item: Item) => item.messageLength > LONGEST_INLINE;
 /** A long message gets a chunk of its own. */
 export function split({ shape, items }: Batch<unknown>, mostItems: number): Chunk[] {
   const chunks: Chunk[] = [];
-  let room = 0;
-  for (let index = 0; index < items.length; index++) {
-    const item = items[index];
-    const size = isLong(item) ? ARENA_BYTES : arenaBytes(shape, item);
-    if (size > room || chunks[chunks.length - 1].items.length === mostItems) {
-      chunks.push({ first: index, items: [] });
-      room = ARENA_BYTES;
+  for (let first = 0; first < items.length; ) {
+    let room = ARENA_BYTES;
+    let end = first;
+    for (const item of items.slice(first, first + mostItems)) {
+      room -= isLong(item) ? ARENA_BYTES : arenaBytes(shape, item);
+      if (room < 0) break;
+      end++;
     }
-    chunks[chunks.length - 1].items.push(item);
-    room -= size;
+    chunks.push({ first, end });
+    first = end;
   }
   return chunks;
 }
@@ -144,9 +167,10 @@ export function runBatch<Result>(batch: Batch<Result>): Result[] {
   const { engine, call, shape } = batch;
   const results: Result[] = [];
   try {
-    for (const { first, items } of split(batch, MAX_ITEMS)) {
-      if (items.length === 1) results.push(runOne(engine, call, shape, items[0], first));
-      else results.push(...engine.run(call, shape, items, first));
+    for (const chunk of split(batch, MAX_ITEMS)) {
+      const items = itemsOf(batch, chunk);
+      if (items.length === 1) results.push(runOne(engine, call, shape, items[0], chunk.first));
+      else results.push(...engine.run(call, shape, items, chunk.first));
     }
   } catch (error) {
     wipeResults(results);

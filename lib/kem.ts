@@ -1,6 +1,15 @@
 // ML-KEM and X-Wing: the raw calls, the batches and the key objects.
 
-import { mapItems, newBatch, type Runner, readList, runBatch, runOne, sharePublicKeys } from './batch.ts';
+import {
+  itemsOnDemand,
+  mapItems,
+  newBatch,
+  type Runner,
+  readList,
+  runBatch,
+  runOne,
+  sharePublicKeys,
+} from './batch.ts';
 import { runBatchAsync } from './batch-async.ts';
 import { checkLength } from './bytes.ts';
 import { type Engine, Item } from './engine.ts';
@@ -67,10 +76,8 @@ export function createKem(name: KemName, engine: () => Engine): api.Kem {
   function decapsulations<Outcome>(call: string, list: unknown, secretKey: unknown, run: Runner<api.Bytes, Outcome>) {
     const cipherTexts = readList(call, 'cipherTexts', list);
     return withSecretKey(engine(), call, spec, secretKey, (key) => {
-      const items = mapItems(
-        cipherTexts,
-        (each) => new Item(key, checkLength(call, 'cipherText', each, lengths.cipherText)),
-      );
+      const checked = mapItems(cipherTexts, (each) => checkLength(call, 'cipherText', each, lengths.cipherText));
+      const items = itemsOnDemand(checked, (cipherText) => new Item(key, cipherText));
       return run(newBatch(engine(), call, spec.decapsulate, items));
     });
   }

@@ -102,14 +102,21 @@ async function loop(): Promise<Figure[]> {
 async function size(): Promise<Figure[]> {
   const key = ml_kem768.generateKey();
   const { cipherText } = key.publicKey.encapsulate();
-  const [large, small] = [100_000, 10_000].map((count) => new Array(count).fill(cipherText));
+  const [signed] = signedItems(true);
+  const batches: Record<string, [item: unknown, run: (items: never[]) => unknown]> = {
+    decapsulateBatch: [cipherText, (items) => ml_kem768.decapsulateBatch(items, key)],
+    decapsulateBatchAsync: [cipherText, (items) => ml_kem768.decapsulateBatchAsync(items, key)],
+    assertBatch: [signed, ml_dsa65.assertBatch],
+    assertBatchAsync: [signed, ml_dsa65.assertBatchAsync],
+  };
   const figures: Figure[] = [];
-  for (const call of ['decapsulateBatch', 'decapsulateBatchAsync'] as const) {
+  for (const [call, [item, run]] of Object.entries(batches)) {
+    const [large, small] = [100_000, 10_000].map((count) => new Array(count).fill(item) as never[]);
     // Ten small batches, so that both sides last as long and meet as much interference.
     const tenSmall = async () => {
-      for (let round = 0; round < 10; round++) await ml_kem768[call](small, key);
+      for (let round = 0; round < 10; round++) await run(small);
     };
-    const value = 10 * (await ratio(4, () => ml_kem768[call](large, key), tenSmall));
+    const value = 10 * (await ratio(12, () => run(large), tenSmall));
     figures.push({
       label: `${call}: 100,000 items against 10,000 (ten, within a tenth)`,
       value,

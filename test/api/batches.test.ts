@@ -213,6 +213,17 @@ test('a batch of 100,000 gives 100,000 different keys', () => {
   expect(new Set(tails).size).toBe(100_000);
 });
 
+test('a batch too large to keep its items gives each ciphertext its own secret', async () => {
+  const key = ml_kem512.generateKey();
+  const sent = ml_kem512.encapsulateBatch(times(5001, () => key.publicKey));
+  const cipherTexts = sent.map(({ cipherText }) => cipherText);
+  const expected = sent.map(({ sharedSecret }) => hex(sharedSecret));
+  expect(ml_kem512.decapsulateBatch(cipherTexts, key).map(hex)).toEqual(expected);
+  const pending = ml_kem512.decapsulateBatchAsync(cipherTexts, key);
+  for (const each of cipherTexts.splice(0)) each.fill(0);
+  expect((await pending).map(hex)).toEqual(expected);
+});
+
 test('a count must be a whole number from 0 to 1,000,000', async () => {
   for (const count of [1.5, Number.NaN, '3', 3n]) throws(() => ml_kem512.keygenBatch(count), 'ERR_PQ_TYPE');
   for (const count of [-1, 1_000_001]) throws(() => ml_kem512.keygenBatch(count), 'ERR_PQ_LENGTH');
