@@ -111,11 +111,25 @@ PQ_INLINE bool advance(sponge_queue *queue, uint64_t *const *states, size_t coun
   return true;
 }
 
+/* For a long message that has the lanes to itself. A permutation is due before it, and again after it. */
+PQ_INLINE void absorb_whole_blocks(pq_lanes *lanes, pq_sponge *sponge) {
+  size_t left = sponge->input_left;
+  if (left < SHAKE256_RATE || sponge->rate != SHAKE256_RATE) return;
+  const uint8_t *input = sponge->input;
+  for (; left >= SHAKE256_RATE; left -= SHAKE256_RATE, input += SHAKE256_RATE) {
+    lanes->keccak->permute(lanes->states, 1);
+    xor_bytes((uint8_t *)sponge->state, input, SHAKE256_RATE);
+  }
+  sponge->input = input;
+  sponge->input_left = left;
+}
+
 /* Fills the lanes, and permutes until they must be filled again. */
 static void step_together(pq_lanes *lanes) {
   uint64_t **states = lanes->states;
   const size_t chains = peek(&lanes->chains, states, lanes->keccak->lanes);
   const size_t bulk = peek(&lanes->bulk, states + chains, lanes->keccak->lanes - chains);
+  if (chains + bulk == 1) absorb_whole_blocks(lanes, (pq_sponge *)states[0]);
   for (bool changed = false; !changed;) {
     lanes->keccak->permute(states, chains + bulk);
     changed = advance(&lanes->chains, states, chains);
