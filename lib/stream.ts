@@ -20,7 +20,7 @@ interface Source {
   close(finished: boolean): unknown;
 }
 
-/** Iterators that were read here. A finished one cannot otherwise be told from an empty one. */
+/** Iterators and Node streams that a call was given. A finished one cannot otherwise be told from an empty one. */
 const consumed = new WeakSet<object>();
 
 function isDisturbed(stream: WebStream): boolean {
@@ -58,12 +58,14 @@ function open(call: string, message: unknown): Source {
   }
 
   const node = message as { readableDidRead?: boolean; readableEnded?: boolean; destroy?(): void };
-  if (node.readableDidRead || node.readableEnded) throw alreadyRead();
+  if (node.readableDidRead || node.readableEnded || consumed.has(node)) throw alreadyRead();
   const iterable = message as Partial<AsyncIterable<unknown> & Iterable<unknown>>;
   const iterator = iterable[Symbol.asyncIterator]?.() ?? iterable[Symbol.iterator]?.();
   if (!iterator) throw wrongType();
   if (consumed.has(iterator)) throw alreadyRead();
   consumed.add(iterator);
+  // A Node stream hands out any number of iterators, which then race for its chunks.
+  if (node.readableEnded === false) consumed.add(node);
   const abandon = () => {
     // A stalled Node stream would keep `return` waiting, and its file open.
     if (node.readableEnded === false) node.destroy?.();

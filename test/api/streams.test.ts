@@ -72,6 +72,15 @@ describe('a stream', () => {
   const chunks = [bytes(100), bytes(0), bytes(200)];
   const whole = Buffer.concat(chunks);
 
+  test('serves the first of two calls, and the second is refused', async () => {
+    for (const source of SOURCES.slice(1)) {
+      const stream = source(chunks);
+      const [first, second] = [key.signStream(stream), key.signStream(stream)];
+      await rejects(second, 'ERR_PQ_STATE');
+      expect(key.publicKey.verify(await first, whole)).toBe(true);
+    }
+  });
+
   test('may be an iterable, a Node stream or a web stream, and may be empty', async () => {
     for (const source of SOURCES) {
       expect(key.publicKey.verify(await key.signStream(source(chunks)), whole)).toBe(true);
