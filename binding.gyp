@@ -1,13 +1,13 @@
 {
   'variables': {
-    'pq_flags': ['<!@(node scripts/sources.js --gyp flags)'],
-    'pq_c_flags': ['<!@(node scripts/sources.js --gyp c-flags)'],
-    'pq_cxx_flags': ['<!@(node scripts/sources.js --gyp cxx-flags)'],
+    'pq_flags': ['<!@(node scripts/build/sources.js --gyp flags)'],
+    'pq_c_flags': ['<!@(node scripts/build/sources.js --gyp c-flags)'],
+    'pq_cxx_flags': ['<!@(node scripts/build/sources.js --gyp cxx-flags)'],
   },
   'targets': [{
     'target_name': 'pqmagic',
     'include_dirs': ['native', '<!(node -p "require(\'node-addon-api\').include_dir")'],
-    'defines': ['<!@(node scripts/sources.js --gyp defines)'],
+    'defines': ['<!@(node scripts/build/sources.js --gyp defines)'],
     # Node's own settings would cost Keccak a register.
     'cflags!': ['-fno-omit-frame-pointer'],
     'cflags': ['<@(pq_flags)'],
@@ -20,10 +20,10 @@
     },
     'conditions': [
       ['OS=="win"', {
-        'sources': ['<!@(node scripts/sources.js --gyp msvc-sources)'],
+        'sources': ['<!@(node scripts/build/sources.js --gyp msvc-sources)'],
         'msvs_settings': {'VCCLCompilerTool': {'LanguageStandard_C': 'stdc11'}},
       }, {
-        'sources': ['<!@(node scripts/sources.js --gyp sources)'],
+        'sources': ['<!@(node scripts/build/sources.js --gyp sources)'],
       }],
     ],
   }],

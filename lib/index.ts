@@ -1,11 +1,11 @@
 // The public API, on every platform. Whatever is exported here is kept for good.
 
-import { createAlgorithms } from './algorithms.ts';
-import { backends } from './backends.ts';
-import type { Algorithms, BackendInfo, BackendName, Dsa, Kem } from './types.ts';
+import { backends } from './engine/backends.ts';
+import { createAlgorithms } from './schemes/algorithms.ts';
+import type { Algorithms, BackendInfo, BackendName, Dsa, Kem } from './schemes/scheme-types.ts';
 
-export { PqError } from './errors.ts';
-export { decryptSecretKey, encryptSecretKey, importKey } from './key-files.ts';
+export { PqError } from './checks/errors.ts';
+export { decryptSecretKey, encryptSecretKey, importKey } from './schemes/any-key.ts';
 export type {
   Abortable,
   Algorithms,
@@ -28,7 +28,7 @@ export type {
   SignOptions,
   VerifyingKey,
   VerifyOptions,
-} from './types.ts';
+} from './schemes/scheme-types.ts';
 
 const algorithms = createAlgorithms(() => backends.chosen());
 

@@ -1,6 +1,6 @@
 // pqmagic/webcrypto: the "Modern Algorithms" of WebCrypto. Importing it changes no global.
 
-import { PqError } from './errors.ts';
+import { PqError } from './checks/errors.ts';
 import { nativeMethods, Platform } from './webcrypto/platform.ts';
 import { createSubtle, NAMES, XOF } from './webcrypto/subtle.ts';
 import { createSupports, type Supports } from './webcrypto/supports.ts';

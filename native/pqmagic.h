@@ -2,7 +2,8 @@
  *
  * The caller owns all memory and supplies all randomness. It writes a request at the start of an arena, whose items
  * name their operands by offset into that arena. Every offset and length is checked before any operand is read, so no
- * request can reach outside the memory it was given. lib/abi.ts mirrors these numbers; none of them is public. */
+ * request can reach outside the memory it was given. lib/platform/abi.ts mirrors these numbers; none of them is public.
+ */
 #ifndef PQ_PQMAGIC_H
 #define PQ_PQMAGIC_H
 

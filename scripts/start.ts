@@ -1,6 +1,6 @@
 // `npm start`: a key exchange, a signature and a short speed table.
 import { ml_dsa65, ml_kem768 } from '../lib/index.ts';
-import { run } from './tools.js';
+import { run } from './build/tools.js';
 
 const hex = (bytes: Uint8Array) => Buffer.from(bytes).toString('hex');
 

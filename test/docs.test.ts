@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
-import { list, root } from '../scripts/sources.js';
+import { list, root } from '../scripts/build/sources.js';
 
 function examplesOf(page) {
   const text = readFileSync(join(root, page), 'utf8');

@@ -1,5 +1,5 @@
+#include "generated/tables.inc"
 #include "kernels.h"
-#include "tables.inc"
 
 static void permute(uint64_t *const *states, size_t count) {
   if (count == 2) {

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { root } from '../scripts/sources.js';
+import { root } from '../scripts/build/sources.js';
 import { emscripten, MODULE, moduleSources, TOOLCHAIN } from './emscripten.ts';
 
 const toolchain = `It needs ${TOOLCHAIN.join(' ')} from conda-forge, with their bin folder on PATH or in PQMAGIC_EMSCRIPTEN.`;

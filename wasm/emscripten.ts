@@ -2,8 +2,8 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { C_FLAGS, list } from '../scripts/sources.js';
-import { run } from '../scripts/tools.js';
+import { C_FLAGS, list } from '../scripts/build/sources.js';
+import { run } from '../scripts/build/tools.js';
 
 /** The conda-forge packages that give the committed module byte for byte. */
 export const TOOLCHAIN = ['emscripten=4.0.9', 'clang=21.1.8', 'lld=21.1.8'];
@@ -16,17 +16,16 @@ const COMPILE = [
   ...['-mno-bulk-memory', '-mno-bulk-memory-opt'],
 ];
 /** Files that only call kernels and the sponge, where size matters and speed does not. */
-const GLUE = /^native\/(abi|mldsa\w*|mlkem|selftest|xwing)\.c$/;
+const GLUE = /^native\/(core\/(abi|selftest)\.c$|schemes\/)/;
 const LINK = ['--no-entry', '--no-growable-memory', '--strip-all', '--compress-relocations'];
 
-/** The core without its native back ends, and this folder. */
-export const moduleSources = (): string[] => [...list('native', /^native\/[^/]+\.c$/), ...list('wasm', /\.c$/)];
+/** The core without its native back ends and bindings. */
+const coreFiles = () => list('native', /^native\/(?!bindings|backends\/(?!generated)\w+\/)/);
+
+export const moduleSources = (): string[] => [...coreFiles(), ...list('wasm')].filter((file) => file.endsWith('.c'));
 
 /** Every file that the module's bytes depend on. */
-export const moduleInputs = (): string[] => [
-  ...list('native', /^native\/[^/]+\.(c|h|inc)$/),
-  ...list('wasm', /(\.c|\.h|\.inc|emscripten\.ts)$/),
-];
+export const moduleInputs = (): string[] => [...coreFiles(), ...list('wasm', /(\.c|\.h|\.inc|emscripten\.ts)$/)];
 
 /** The toolchain has a Node and a clang of its own, so it is on PATH only for its own programs. */
 export function toolchainEnvironment(): NodeJS.ProcessEnv {

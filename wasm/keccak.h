@@ -1,5 +1,5 @@
 /* The rounds of Keccak-f[1600] (FIPS 202, section 3), shaped for an engine's compiler. Given all 25 words in variables,
- * as in native/keccak_round.h, V8 reorders the round and spills most of it. So here the words stay in memory, and
+ * as in native/hash/keccak_round.h, V8 reorders the round and spills most of it. So here the words stay in memory, and
  * volatile accesses fix an order that needs few registers.
  *
  * The includer first defines the type `word`, `rotate` and `load_constant` for it, and COMPLEMENTED, which has a bit
@@ -7,7 +7,7 @@
 #ifndef PQ_WASM_KECCAK_H
 #define PQ_WASM_KECCAK_H
 
-#include "../native/constants.h"
+#include "backends/constants.h"
 #include "kernels.h"
 #include "simd.h"
 

@@ -1,8 +1,8 @@
-/* The SIMD128 kernels. native/backend.h has their contracts. */
+/* The SIMD128 kernels. native/backends/backend.h has their contracts. */
 #ifndef PQ_WASM_KERNELS_H
 #define PQ_WASM_KERNELS_H
 
-#include "../native/backend.h"
+#include "backends/backend.h"
 
 extern const mlkem_kernels pq_wasm_mlkem;
 extern const mldsa_kernels pq_wasm_mldsa;

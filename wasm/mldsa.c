@@ -1,8 +1,8 @@
 /* ML-DSA's kernels, on four coefficients at a time. */
-#include "../native/constants.h"
-#include "../native/ct.h"
+#include "backends/constants.h"
 #include "bits.h"
-#include "mldsa_roots.inc"
+#include "core/ct.h"
+#include "generated/mldsa_roots.inc"
 #include "reject.h"
 
 enum { Q = MLDSA_Q, VECTORS = PQ_N / 4 };

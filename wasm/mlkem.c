@@ -1,7 +1,7 @@
 /* ML-KEM's kernels, on eight coefficients at a time. */
-#include "../native/constants.h"
+#include "backends/constants.h"
 #include "bits.h"
-#include "mlkem_roots.inc"
+#include "generated/mlkem_roots.inc"
 #include "reject.h"
 
 enum { Q = MLKEM_Q, VECTORS = PQ_N / 8 };

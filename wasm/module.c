@@ -1,9 +1,9 @@
-/* The module's exports, and the memory that they work in. lib/wasm.ts is the other half. */
-#include "../native/backend.h"
+/* The module's exports, and the memory that they work in. lib/platform/wasm.ts is the other half. */
+#include "backends/backend.h"
 
 #define EXPORT(name) __attribute__((export_name(#name)))
 
-/* lib/wasm.ts and lib/binary.ts have the same numbers. A page costs nothing until it is touched. */
+/* lib/platform/wasm.ts and lib/platform/binary.ts have the same numbers. A page costs nothing until it is touched. */
 enum { ARENA_BYTES = 1 << 20, SLOT_AREA_BYTES = PQ_MAX_ITEMS * (128 << 10) };
 
 static struct {

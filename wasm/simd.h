@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <wasm_simd128.h>
 
-#include "../native/compiler.h"
+#include "core/compiler.h"
 
 /* Keeps a loop rolled: an engine compiles every byte of the module before the first result. */
 #define ROLLED PQ_PRAGMA(clang loop unroll(disable))

@@ -1,7 +1,7 @@
 // What llvm-mca's models of Arm's cores make of one whole operation, as each variant of the NEON back end runs it.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { root } from '../../scripts/sources.js';
+import { root } from '../../scripts/build/sources.js';
 import { disassemble, modelledCycles, tool } from './mca.ts';
 import { capture } from './measure.ts';
 import { CACHE, type Program } from './programs.ts';

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { emulated } from '../../scripts/avx512-runner.ts';
-import { root } from '../../scripts/sources.js';
+import { root } from '../../scripts/build/sources.js';
+import { emulated } from '../../scripts/check/avx512-runner.ts';
 import { type Counter, capture } from './measure.ts';
 import { CACHE } from './programs.ts';
 

@@ -1,6 +1,6 @@
 /* Matrix expansion alone, in pqmagic. The scheme is included whole, as it does not export that step. */
 #include "matrix.h"
-#include "mldsa.c" /* NOLINT(bugprone-suspicious-include) */
+#include "schemes/mldsa.c" /* NOLINT(bugprone-suspicious-include) */
 
 static const pq_backend *backend;
 

@@ -1,5 +1,5 @@
 // LLVM's disassembler, and its models of CPUs.
-import { CLANG } from '../../scripts/native.ts';
+import { CLANG } from '../../scripts/build/native.ts';
 import { capture } from './measure.ts';
 
 /** The LLVM tool that goes with clang: llvm-mca-19 for clang-19. */

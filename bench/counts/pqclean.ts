@@ -1,9 +1,9 @@
 // PQClean's sources, which cargo fetches into the cache as part of the pqcrypto crates.
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { compile, type Toolchain } from '../../scripts/native.ts';
-import { root } from '../../scripts/sources.js';
-import { refresh, run } from '../../scripts/tools.js';
+import { compile, type Toolchain } from '../../scripts/build/native.ts';
+import { root } from '../../scripts/build/sources.js';
+import { refresh, run } from '../../scripts/build/tools.js';
 
 export type Variant = 'clean' | 'avx2' | 'aarch64';
 

@@ -1,8 +1,8 @@
 // An exact count of instructions under QEMU's user mode.
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { root } from '../../scripts/sources.js';
-import { digest, refresh, run } from '../../scripts/tools.js';
+import { root } from '../../scripts/build/sources.js';
+import { digest, refresh, run } from '../../scripts/build/tools.js';
 import { type Counter, capture } from './measure.ts';
 import { CACHE } from './programs.ts';
 

@@ -1,5 +1,5 @@
 /* Requests go straight to the flat ABI, with every check and wipe that a user's call gets. */
-#include "backend.h"
+#include "backends/backend.h"
 #include "program.h"
 
 static const pq_backend *backend;

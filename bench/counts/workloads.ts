@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { ml_dsa44, ml_dsa65, ml_dsa87 } from '@noble/post-quantum/ml-dsa.js';
 import { ml_kem512, ml_kem768, ml_kem1024 } from '@noble/post-quantum/ml-kem.js';
-import { AlgorithmId, Field, HEADER_WORDS, ITEM_WORDS, Operation } from '../../lib/abi.ts';
+import { AlgorithmId, Field, HEADER_WORDS, ITEM_WORDS, Operation } from '../../lib/platform/abi.ts';
 
 const KEMS = { 'ML-KEM-512': ml_kem512, 'ML-KEM-768': ml_kem768, 'ML-KEM-1024': ml_kem1024 };
 const DSAS = { 'ML-DSA-44': ml_dsa44, 'ML-DSA-65': ml_dsa65, 'ML-DSA-87': ml_dsa87 };

@@ -35,7 +35,7 @@ export async function reportMatrix(compiler: Compiler, peerFlags: string[], only
   const sets = SETS.filter(({ algorithm }) => only.test(`${algorithm} matrix`));
   if (sets.length === 0) return;
   const ours = (backend: 'avx2' | 'avx512') =>
-    pqmagic(compiler, backend, [], 'bench/counts/matrix-pqmagic.c', ['native/mldsa.c']);
+    pqmagic(compiler, backend, [], 'bench/counts/matrix-pqmagic.c', ['native/schemes/mldsa.c']);
   const programs = [
     await pqclean(compiler, 'avx2', peerFlags, 'bench/counts/matrix-pqclean.c'),
     await ours('avx2'),

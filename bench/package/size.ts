@@ -1,7 +1,7 @@
 // `npm run bench:size`: what a browser bundle of the built package weighs. It fails when one is past its limit.
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
-import { root } from '../../scripts/sources.js';
+import { root } from '../../scripts/build/sources.js';
 
 const BUNDLES = [
   { name: 'pqmagic', entries: ['index'], target: 60, limit: 80 },

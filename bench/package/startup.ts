@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { root } from '../../scripts/sources.js';
-import { host, pathOf } from '../../scripts/targets.ts';
+import { root } from '../../scripts/build/sources.js';
+import { host, pathOf } from '../../scripts/release/targets.ts';
 
 const ROUNDS = 30;
 const TARGET = 0.5;

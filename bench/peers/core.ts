@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { backend } from '../../lib/index.ts';
-import { build } from '../../scripts/native.ts';
+import { build } from '../../scripts/build/native.ts';
 import { printTable, verdict } from '../counts/report.ts';
 import { type Workload, workloads } from '../counts/workloads.ts';
 import { geometricMean } from '../measure.ts';

@@ -1,7 +1,7 @@
 // Portable ML-KEM with its Montgomery and Barrett reductions inlined, as it ships, and out of line.
 import { execFileSync } from 'node:child_process';
-import { BACKEND_NAMES } from '../../lib/abi.ts';
-import { build, compile, coreSources, HOST } from '../../scripts/native.ts';
+import { BACKEND_NAMES } from '../../lib/platform/abi.ts';
+import { build, compile, coreSources, HOST } from '../../scripts/build/native.ts';
 import { measure } from '../counts/measure.ts';
 import { qemu } from '../counts/qemu.ts';
 import { printTable, whole } from '../counts/report.ts';
@@ -9,7 +9,7 @@ import { workloads } from '../counts/workloads.ts';
 import { race, type Settings } from './core.ts';
 import { coreObjects, pqmagic } from './libraries.ts';
 
-const KERNELS = 'native/portable/mlkem.c';
+const KERNELS = 'native/backends/portable/mlkem.c';
 const SCALAR = ['-fno-tree-vectorize'];
 const OUT_OF_LINE = ['-DMLKEM_REDUCTION=static PQ_NOINLINE'];
 

@@ -1,10 +1,10 @@
 // Each C or Rust contender as a shared library for timer.c.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { BACKEND_NAMES, type BackendName } from '../../lib/abi.ts';
-import { build, compile, coreSources, HOST } from '../../scripts/native.ts';
-import { root } from '../../scripts/sources.js';
-import { run } from '../../scripts/tools.js';
+import { BACKEND_NAMES, type BackendName } from '../../lib/platform/abi.ts';
+import { build, compile, coreSources, HOST } from '../../scripts/build/native.ts';
+import { root } from '../../scripts/build/sources.js';
+import { run } from '../../scripts/build/tools.js';
 import { pqcleanObjects, type Variant } from '../counts/pqclean.ts';
 
 export interface Contender {

@@ -1,7 +1,7 @@
 // npm run bench:peers [-- vector portable inlining javascript] [--only PATTERN] [--seconds S]
 // The C parts need cargo, CMake and libclang. The JavaScript part needs Node 26, or PQMAGIC_NODE26.
 import { parseArgs } from 'node:util';
-import { run } from '../../scripts/tools.js';
+import { run } from '../../scripts/build/tools.js';
 import { missedTargets } from '../counts/report.ts';
 import { portable, type Settings, vector } from './core.ts';
 

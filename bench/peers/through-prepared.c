@@ -1,6 +1,6 @@
 /* pqmagic's flat ABI, with each request's key prepared beforehand. */
 #include "../counts/program.h"
-#include "backend.h"
+#include "backends/backend.h"
 
 static const pq_backend *backend;
 static alignas(PQ_ALIGNMENT) uint8_t workspace[PQ_WORKSPACE_BYTES], key[1 << 17];

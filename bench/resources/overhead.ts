@@ -1,10 +1,11 @@
 // What a single call costs outside the core: the same call is timed with the core, and with the core left out.
-import { BACKEND_NAMES } from '../../lib/abi.ts';
-import { type Addon, addonBinary } from '../../lib/addon.ts';
-import { createAlgorithms } from '../../lib/algorithms.ts';
-import { Engine } from '../../lib/engine.ts';
+
+import { Engine } from '../../lib/engine/engine.ts';
 import { backend } from '../../lib/index.ts';
+import { BACKEND_NAMES } from '../../lib/platform/abi.ts';
+import { type Addon, addonBinary } from '../../lib/platform/addon.ts';
 import { platform } from '../../lib/platform/node.ts';
+import { createAlgorithms } from '../../lib/schemes/algorithms.ts';
 import { measure } from '../measure.ts';
 import type { Figure } from './probes.ts';
 

@@ -1,9 +1,17 @@
 // `npm run bench:timing [-- samples]` asks whether the time of a decapsulation tells two classes of secret apart.
 import { randomBytes, randomInt } from 'node:crypto';
-import { AlgorithmId, BACKEND_NAMES, type BackendName, Field, HEADER_WORDS, Operation, Status } from '../../lib/abi.ts';
-import { type Addon, addonBinary } from '../../lib/addon.ts';
-import type { Binary } from '../../lib/binary.ts';
 import { backend, ml_kem768, ml_kem768_x25519 } from '../../lib/index.ts';
+import {
+  AlgorithmId,
+  BACKEND_NAMES,
+  type BackendName,
+  Field,
+  HEADER_WORDS,
+  Operation,
+  Status,
+} from '../../lib/platform/abi.ts';
+import { type Addon, addonBinary } from '../../lib/platform/addon.ts';
+import type { Binary } from '../../lib/platform/binary.ts';
 import { platform } from '../../lib/platform/node.ts';
 import { largestT } from './welch.ts';
 

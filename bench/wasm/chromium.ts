@@ -5,8 +5,8 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { launchChromium } from '../../scripts/chromium.ts';
-import { root } from '../../scripts/sources.js';
+import { root } from '../../scripts/build/sources.js';
+import { launchChromium } from '../../scripts/check/chromium.ts';
 
 const PQMAGIC = '/dist/browser/';
 const LIBOQS = '/node_modules/@oqs/liboqs-js/';

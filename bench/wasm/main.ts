@@ -1,7 +1,7 @@
 // WebAssembly against the JavaScript and WebAssembly peers: in this Node, in PQMAGIC_NODE26, and in Chromium.
 // Usage: npm run bench:wasm -- [seconds for each] [node] [node26] [chromium]
 import { cpus } from 'node:os';
-import { run } from '../../scripts/tools.js';
+import { run } from '../../scripts/build/tools.js';
 import { raceInChromium } from './chromium.ts';
 
 const [first = '30', ...named] = process.argv.slice(2);

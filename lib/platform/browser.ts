@@ -1,6 +1,6 @@
-import type { Platform } from '../binary.ts';
-import { wasmBinary } from '../wasm.ts';
+import type { Platform } from './binary.ts';
+import { compile } from './compile.ts';
 import { wasmBytes } from './files.ts';
-import { compile } from './wasm.ts';
+import { wasmBinary } from './wasm.ts';
 
 export const platform: Platform = { openWasm: () => wasmBinary(compile(wasmBytes())) };

@@ -1,4 +1,4 @@
-// Takes the place of files.ts in the published package, where no file may be read: see scripts/bundle.ts.
+// Takes the place of files.ts in the published package, where no file may be read: see scripts/build/bundle.ts.
 import { decodeText } from './text.ts';
 
 /** The build defines it. */

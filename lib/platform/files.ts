@@ -1,4 +1,4 @@
-// Where the binaries are in a checkout. The build replaces this module in each bundle: see scripts/bundle.ts.
+// Where the binaries are in a checkout. The build replaces this module in each bundle: see scripts/build/bundle.ts.
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 

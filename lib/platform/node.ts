@@ -1,8 +1,9 @@
 // Node, Bun, Deno and Electron. Once built, it imports none of Node's modules, so that any bundler can take it.
-import { wasmBinary } from '../wasm.ts';
-import { loadAddon } from './addon.ts';
+
+import { compile } from './compile.ts';
 import { wasmBytes } from './files.ts';
-import { compile } from './wasm.ts';
+import { loadAddon } from './find-addon.ts';
+import { wasmBinary } from './wasm.ts';
 
 const LIBUV_THREADS = 4;
 

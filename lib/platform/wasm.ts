@@ -1,23 +1,84 @@
-import { PqError } from '../errors.ts';
+// The JavaScript half of wasm/module.c.
 
-/** A module whose one function returns a v128, so that it is valid only with SIMD. */
-const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123];
+import { PqError } from '../checks/errors.ts';
+import { MAX_ITEMS, Operation, Status } from './abi.ts';
+import { ARENA_BYTES, type Binary, SLOT_SLACK } from './binary.ts';
 
-function remedy(): string {
-  if (typeof WebAssembly === 'undefined') {
-    return 'this runtime has no WebAssembly. Turn it on: --jitless and some lockdown modes turn it off.';
-  }
-  if (!WebAssembly.validate(new Uint8Array(SIMD_PROBE))) {
-    return 'this engine has no WebAssembly SIMD. Use Node 20, Chrome 91, Firefox 89, Safari 16.4 or later, with SSE4.1 on x86.';
-  }
-  return "WebAssembly did not compile. Under a Content Security Policy, add 'wasm-unsafe-eval' to script-src.";
+interface Exports {
+  memory: WebAssembly.Memory;
+  /** The address of the arena, which the table of slots and then the slots' own area follow. */
+  shared(): number;
+  open(): number;
+  run(slotCount: number): number;
 }
 
-/** Compiles the core, or throws an ERR_PQ_BACKEND that says what to change. */
-export function compile(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module {
+const TABLE_BYTES = MAX_ITEMS * 8;
+const SLOT_AREA_BYTES = MAX_ITEMS << 17;
+/** The most that getRandomValues gives at once. */
+const RANDOM_PIECE = 65536;
+
+function instantiate(module: WebAssembly.Module): Exports {
   try {
-    return new WebAssembly.Module(bytes);
+    return new WebAssembly.Instance(module).exports as unknown as Exports;
   } catch (error) {
-    throw new PqError('ERR_PQ_BACKEND', `${remedy()} (${(error as Error).message})`);
+    const remedy = 'WebAssembly did not start. It needs address space to reserve: lift any limit such as `ulimit -v`.';
+    throw new PqError('ERR_PQ_BACKEND', `${remedy} (${(error as Error).message})`);
   }
+}
+
+/** A private instance of the module. Throws ERR_PQ_BACKEND unless it starts and passes its self-test. */
+export function wasmBinary(module: WebAssembly.Module): Binary {
+  const core = instantiate(module);
+  if (core.open() !== Status.ok) {
+    throw new PqError('ERR_PQ_BACKEND', 'WebAssembly failed its self-test. Reinstall pqmagic, or update this engine.');
+  }
+  // The memory cannot grow, so these views are never detached.
+  const { buffer } = core.memory;
+  const start = core.shared();
+  const memory = new Uint8Array(buffer);
+  const arena = new Uint8Array(buffer, start, ARENA_BYTES);
+  const table = new DataView(buffer, start + ARENA_BYTES, TABLE_BYTES);
+  const area = start + ARENA_BYTES + TABLE_BYTES;
+
+  /** Prepared keys stay in the module's memory only for one request, as nothing there is ever collected. */
+  function runWithSlots(slots: readonly ArrayBuffer[]): number {
+    if (slots.length > MAX_ITEMS) return Status.badRequest;
+    const operation = arena[0];
+    const prepares = operation === Operation.preparePublic || operation === Operation.prepareSecret;
+    const copies: [key: Uint8Array, address: number][] = [];
+    let end = area;
+    try {
+      for (const slot of slots) {
+        const size = slot.byteLength - SLOT_SLACK;
+        if (size < 0 || size > area + SLOT_AREA_BYTES - end) return Status.badRequest;
+        const key = new Uint8Array(slot, 0, size);
+        memory.set(key, end);
+        table.setUint32(8 * copies.length, end, true);
+        table.setUint32(8 * copies.length + 4, size, true);
+        copies.push([key, end]);
+        end += (size + SLOT_SLACK) & ~SLOT_SLACK;
+      }
+      const status = core.run(copies.length);
+      if (prepares) for (const [key, address] of copies) key.set(memory.subarray(address, address + key.length));
+      return status;
+    } finally {
+      memory.fill(0, area, end);
+    }
+  }
+
+  return {
+    arena,
+    random(offset, length) {
+      if (!(offset >= 0 && length >= 0 && offset + length <= ARENA_BYTES)) return false;
+      try {
+        for (let done = 0; done < length; done += RANDOM_PIECE) {
+          crypto.getRandomValues(new Uint8Array(buffer, start + offset + done, Math.min(length - done, RANDOM_PIECE)));
+        }
+        return true;
+      } catch {
+        return false;
+      }
+    },
+    run: (slots) => (slots.length === 0 ? core.run(0) : runWithSlots(slots)),
+  };
 }

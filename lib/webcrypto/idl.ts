@@ -1,6 +1,6 @@
 // Web IDL's conversions of arguments, which throw TypeError, and WebCrypto's DOMExceptions.
 
-import { PqError } from '../errors.ts';
+import { PqError } from '../checks/errors.ts';
 import type { KeyUsage } from './types.ts';
 
 type ExceptionName = 'DataError' | 'InvalidAccessError' | 'NotSupportedError' | 'OperationError' | 'SyntaxError';

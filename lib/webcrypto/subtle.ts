@@ -1,11 +1,11 @@
 // The methods of SubtleCrypto. Each serves pqmagic's algorithms and keys, and gives undefined for any other call.
 
-import { backends } from '../backends.ts';
+import { backends } from '../engine/backends.ts';
+import { Shake256 } from '../engine/shake.ts';
 import type { DecapsulationKey, EncapsulationKey, SigningKey, VerifyingKey } from '../index.ts';
-import { Shake256 } from '../shake.ts';
 import { fail, failingAs, isDetached, nameOf, toBytes, toFormat, toUsages } from './idl.ts';
 import { type KeyObject, stateOf } from './key.ts';
-import { exportKey, generateKey, getPublicKey, importKey, isDsa, SCHEMES, type Scheme } from './material.ts';
+import { exportKey, generateKey, getPublicKey, importKey, isDsa, SCHEMES, type Scheme } from './key-data.ts';
 import { isKey, METHODS, type Method, type Methods, type Platform } from './platform.ts';
 import type { KeyUsage } from './types.ts';
 

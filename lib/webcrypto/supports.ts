@@ -1,7 +1,7 @@
 // SubtleCrypto.supports, by which libraries such as `hpke` find an algorithm.
 
 import { nameOf } from './idl.ts';
-import { isDsa } from './material.ts';
+import { isDsa } from './key-data.ts';
 import { schemeNamed, XOF } from './subtle.ts';
 
 export type Supports = (operation: string, algorithm: unknown, ...more: unknown[]) => boolean;

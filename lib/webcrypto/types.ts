@@ -1,7 +1,7 @@
 // These types take the platform's own where the DOM's or Node's are loaded, and compile without either.
 
-import type { DsaName, KemName } from '../parameters.ts';
-import type { Jwk } from '../types.ts';
+import type { Jwk } from '../schemes/scheme-types.ts';
+import type { DsaName, KemName } from '../schemes/table.ts';
 
 type Platform = typeof globalThis extends { crypto: { subtle: infer Subtle } } ? Subtle : unknown;
 

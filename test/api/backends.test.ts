@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { BACKEND_NAMES, Status } from '../../lib/abi.ts';
-import type { Addon } from '../../lib/addon.ts';
-import { createAlgorithms } from '../../lib/algorithms.ts';
-import { Backends } from '../../lib/backends.ts';
+import { Backends } from '../../lib/engine/backends.ts';
 import { backend, withBackend } from '../../lib/index.ts';
+import { BACKEND_NAMES, Status } from '../../lib/platform/abi.ts';
+import type { Addon } from '../../lib/platform/addon.ts';
 import { platform } from '../../lib/platform/node.ts';
+import { createAlgorithms } from '../../lib/schemes/algorithms.ts';
 import { runProgram } from './program.ts';
 import { BACKENDS, throws } from './table.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Operation } from '../../lib/abi.ts';
 import { ml_dsa44, ml_dsa87, ml_kem512, ml_kem1024, withBackend } from '../../lib/index.ts';
+import { Operation } from '../../lib/platform/abi.ts';
 import {
   BACKENDS,
   bytes,

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as exported from '../../lib/index.ts';
-import { root } from '../../scripts/sources.js';
+import { root } from '../../scripts/build/sources.js';
 import { DSA_SETS, KEM_SETS } from './table.ts';
 
 const pqmagic = { ...exported };
@@ -64,10 +64,7 @@ test('the algorithms have their standard names, and cannot be altered', () => {
 test('the types accept what callers have, and refuse their mistakes', () => {
   const project = join(root, '.cache/programs/tsconfig.json');
   mkdirSync(join(project, '..'), { recursive: true });
-  writeFileSync(
-    project,
-    JSON.stringify({ extends: '../../tsconfig.json', include: ['../../test/api/programs/types.ts'] }),
-  );
+  writeFileSync(project, JSON.stringify({ extends: '../../tsconfig.json', include: ['./programs/types.ts'] }));
   const { stdout, status } = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', project], {
     cwd: root,
   });

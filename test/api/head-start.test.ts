@@ -1,7 +1,7 @@
 // An async batch starts its first chunks on other threads while it is still copying the rest.
 import { createHook } from 'node:async_hooks';
 import { expect, test, vi } from 'vitest';
-import { Gate } from '../../lib/scheduling.ts';
+import { Gate } from '../../lib/engine/scheduling.ts';
 import { hex, rejects, times } from './table.ts';
 import { watched } from './watched.ts';
 

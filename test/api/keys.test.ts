@@ -2,7 +2,6 @@ import { Console } from 'node:console';
 import { PassThrough } from 'node:stream';
 import { inspect } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { encodeDer } from '../../lib/formats/index.ts';
 import {
   decryptSecretKey,
   encryptSecretKey,
@@ -12,6 +11,7 @@ import {
   ml_kem512,
   withBackend,
 } from '../../lib/index.ts';
+import { encodeDer } from '../../lib/keys/key-files.ts';
 import {
   BACKENDS,
   bytes,

@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { buildSync } from 'esbuild';
-import { root } from '../../scripts/sources.js';
+import { root } from '../../scripts/build/sources.js';
 
 export function runProgram(name: string, args: string[] = [], env = {}, timeout = 120_000) {
   // As deep as lib/platform, from which the library finds its binaries. One file serves its own workers too.

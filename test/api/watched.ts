@@ -1,11 +1,12 @@
 // The real binaries behind engines of the tests' own, so that a test can look into one or make it fail.
-import { BACKEND_NAMES } from '../../lib/abi.ts';
-import { type Addon, addonBinary } from '../../lib/addon.ts';
-import { createAlgorithms } from '../../lib/algorithms.ts';
-import type { Binary } from '../../lib/binary.ts';
-import { Engine } from '../../lib/engine.ts';
+
+import { Engine } from '../../lib/engine/engine.ts';
+import { Gate } from '../../lib/engine/scheduling.ts';
+import { BACKEND_NAMES } from '../../lib/platform/abi.ts';
+import { type Addon, addonBinary } from '../../lib/platform/addon.ts';
+import type { Binary } from '../../lib/platform/binary.ts';
 import { platform } from '../../lib/platform/node.ts';
-import { Gate } from '../../lib/scheduling.ts';
+import { createAlgorithms } from '../../lib/schemes/algorithms.ts';
 
 export function openBinary(backend): Binary {
   if (backend === 'wasm') return platform.openWasm();

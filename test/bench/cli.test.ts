@@ -8,7 +8,7 @@ import { progress } from '../../bench/cli/progress.ts';
 import { chart } from '../../bench/cli/svg.ts';
 import { fullTable } from '../../bench/cli/table.ts';
 import { backend } from '../../lib/index.ts';
-import { root } from '../../scripts/sources.js';
+import { root } from '../../scripts/build/sources.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'pqmagic-bench-'));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -2,8 +2,8 @@
 import { sha224, sha256, sha384, sha512, sha512_224, sha512_256 } from '@noble/hashes/sha2.js';
 import { sha3_224, sha3_256, sha3_384, sha3_512, shake128_32, shake256_64 } from '@noble/hashes/sha3.js';
 import { concatBytes } from '@noble/hashes/utils.js';
-import { Status } from '../../lib/abi.ts';
-import { DSA_LENGTHS, KEM_LENGTHS } from '../../lib/parameters.ts';
+import { Status } from '../../lib/platform/abi.ts';
+import { DSA_LENGTHS, KEM_LENGTHS } from '../../lib/schemes/table.ts';
 import { run } from './calls.ts';
 import { type Case, check, hex, type Setting, type Suite } from './suite.ts';
 

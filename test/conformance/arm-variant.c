@@ -1,7 +1,7 @@
 /* Prints which variant of the NEON back end this CPU gets. */
 #include <stdio.h>
 
-#include "neon/kernels.h"
+#include "backends/neon/kernels.h"
 
 int main(void) {
   const pq_backend *chosen = pq_neon_backend();

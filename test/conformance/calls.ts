@@ -1,7 +1,16 @@
 // Calls to the flat ABI, for any way of running it. Nothing here needs Node, so that browsers can run it too.
-import { AlgorithmId, Field, Flag, HEADER_WORDS, ITEM_WORDS, MAX_ITEMS, Operation, Status } from '../../lib/abi.ts';
-import { type Binary, SLOT_SLACK } from '../../lib/binary.ts';
-import { DSA_LENGTHS, KEM_LENGTHS } from '../../lib/parameters.ts';
+import {
+  AlgorithmId,
+  Field,
+  Flag,
+  HEADER_WORDS,
+  ITEM_WORDS,
+  MAX_ITEMS,
+  Operation,
+  Status,
+} from '../../lib/platform/abi.ts';
+import { type Binary, SLOT_SLACK } from '../../lib/platform/binary.ts';
+import { DSA_LENGTHS, KEM_LENGTHS } from '../../lib/schemes/table.ts';
 
 /** A request in its own arena. Only bytes before `inputEnd` go in; the items and those from `outputStart` come out. */
 export interface Frame {

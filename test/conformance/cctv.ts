@@ -1,8 +1,8 @@
 // The C2SP Community Cryptography Test Vectors.
 import { shake128 } from '@noble/hashes/sha3.js';
 import { concatBytes, utf8ToBytes } from '@noble/hashes/utils.js';
-import { Status } from '../../lib/abi.ts';
-import { KEM_LENGTHS } from '../../lib/parameters.ts';
+import { Status } from '../../lib/platform/abi.ts';
+import { KEM_LENGTHS } from '../../lib/schemes/table.ts';
 import { type Call, type Executor, run } from './calls.ts';
 import { type Case, check, expectEqual, hex, type Setting, type Suite } from './suite.ts';
 

@@ -1,8 +1,8 @@
 // Builds test/native/driver.c and talks to it, directly or through an emulator.
 import { spawn } from 'node:child_process';
-import { HEADER_WORDS, ITEM_WORDS } from '../../lib/abi.ts';
-import { build, type Program } from '../../scripts/native.ts';
-import { list } from '../../scripts/sources.js';
+import { HEADER_WORDS, ITEM_WORDS } from '../../lib/platform/abi.ts';
+import { build, type Program } from '../../scripts/build/native.ts';
+import { list } from '../../scripts/build/sources.js';
 import type { Executor } from './calls.ts';
 
 export function buildDriver(options: Omit<Program, 'sources'> = {}) {

@@ -1,6 +1,6 @@
 // The vectors on each native back end that this machine runs, through the objects of the addon.
 import { describe, expect, test } from 'vitest';
-import { addonObjects } from '../../scripts/native.ts';
+import { addonObjects } from '../../scripts/build/native.ts';
 import { buildDriver, capture, driverBackends, driverExecutor } from './driver.ts';
 import { readVectors, testVectors } from './register.ts';
 

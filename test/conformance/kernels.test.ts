@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { addonObjects } from '../../scripts/native.ts';
+import { addonObjects } from '../../scripts/build/native.ts';
 import { buildDriver, capture, driverBackends } from './driver.ts';
 
 const driver = await buildDriver({ core: addonObjects() });

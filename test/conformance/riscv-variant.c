@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-#include "portable/kernels.h"
-#include "rvv/kernels.h"
+#include "backends/portable/kernels.h"
+#include "backends/rvv/kernels.h"
 
 static long answer;
 

@@ -1,7 +1,7 @@
 // The rvv back end under QEMU: one binary for RV64GC, on CPUs with and without Zbb and V.
 import { constants } from 'node:os';
 import { describe, expect, test } from 'vitest';
-import { build, compile, coreSources, crossClang, type Program } from '../../scripts/native.ts';
+import { build, compile, coreSources, crossClang, type Program } from '../../scripts/build/native.ts';
 import { buildDriver, capture, driverBackends, driverExecutor } from './driver.ts';
 import { readVectors, testVectors } from './register.ts';
 

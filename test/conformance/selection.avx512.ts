@@ -1,7 +1,7 @@
 // One x86-64 binary must suit every CPU. Each back end listed here has also passed its self-test on that CPU.
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { emulated } from '../../scripts/avx512-runner.ts';
+import { emulated } from '../../scripts/check/avx512-runner.ts';
 import { driverBackends } from './driver.ts';
 import { staticAddonDriver } from './x86.ts';
 

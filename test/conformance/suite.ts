@@ -1,6 +1,6 @@
 // What a set of vectors is to the tests that run it.
 import { bytesToHex, hexToBytes } from '@noble/hashes/utils.js';
-import { Status } from '../../lib/abi.ts';
+import { Status } from '../../lib/platform/abi.ts';
 import { type Call, type Executor, run } from './calls.ts';
 
 export interface Setting {

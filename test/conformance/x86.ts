@@ -1,6 +1,7 @@
 // Running the driver where AVX-512 is to be had.
-import { emulated } from '../../scripts/avx512-runner.ts';
-import { addonObjects } from '../../scripts/native.ts';
+
+import { addonObjects } from '../../scripts/build/native.ts';
+import { emulated } from '../../scripts/check/avx512-runner.ts';
 import { buildDriver, driverBackends } from './driver.ts';
 
 /** The driver around the very objects of the addon, static so that an emulator can run it. */

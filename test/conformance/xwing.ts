@@ -1,5 +1,5 @@
 // X-Wing: the vectors of its own draft, of the CFRG's concrete hybrid KEMs and of HPKE, and the points that it refuses.
-import { Status } from '../../lib/abi.ts';
+import { Status } from '../../lib/platform/abi.ts';
 import { LOW_ORDER_POINTS, withPoint } from '../x25519/points.ts';
 import { type Case, check, hex, type Setting, type Suite } from './suite.ts';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { characterCodes, decodeBase64, encodeBase64 } from '../../lib/formats/base64.ts';
+import { characterCodes, decodeBase64, encodeBase64 } from '../../lib/encoding/base64.ts';
 
 const decode = (text) => decodeBase64(characterCodes(text), 'is not base64');
 

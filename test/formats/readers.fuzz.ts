@@ -3,8 +3,8 @@
 
 import { deepStrictEqual, ok } from 'node:assert';
 import { expect, test } from 'vitest';
-import { PqError } from '../../lib/errors.ts';
-import { decodeKey, decryptKey, encodeDer, encodeJwk, type KeyParts } from '../../lib/formats/index.ts';
+import { PqError } from '../../lib/checks/errors.ts';
+import { decodeKey, decryptKey, encodeDer, encodeJwk, type KeyParts } from '../../lib/keys/key-files.ts';
 import { encrypted } from './pbes2.ts';
 import { concat, formsOf, LENGTHS, NAMES, partsOf, pem, tlv } from './samples.ts';
 

@@ -2,8 +2,8 @@
 
 import { createHash } from 'node:crypto';
 import { expect } from 'vitest';
-import { PqError } from '../../lib/errors.ts';
-import { DSA_LENGTHS, KEM_LENGTHS } from '../../lib/parameters.ts';
+import { PqError } from '../../lib/checks/errors.ts';
+import { DSA_LENGTHS, KEM_LENGTHS } from '../../lib/schemes/table.ts';
 
 export const LENGTHS = { ...KEM_LENGTHS, ...DSA_LENGTHS };
 export const NAMES = Object.keys(LENGTHS);

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { createServer } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
-import { launchChromium } from '../../scripts/chromium.ts';
-import { root } from '../../scripts/sources.js';
+import { root } from '../../scripts/build/sources.js';
+import { launchChromium } from '../../scripts/check/chromium.ts';
 
 test('the benchmark page exchanges a key, signs, and finishes its 18 races', async () => {
-  await import('../../scripts/bundle.ts');
+  await import('../../scripts/build/bundle.ts');
   const settings = { root: join(root, 'bench/browser'), server: { host: '127.0.0.1', port: 0 } };
   const server = await (await createServer({ ...settings, logLevel: 'warn' })).listen();
   onTestFinished(() => server.close());

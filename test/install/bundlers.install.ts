@@ -4,7 +4,7 @@ import * as esbuild from 'esbuild';
 import type { Browser } from 'playwright-core';
 import * as vite from 'vite';
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
-import { launchChromium } from '../../scripts/chromium.ts';
+import { launchChromium } from '../../scripts/check/chromium.ts';
 import { WASM } from './expected.ts';
 import { webpack } from './webpack.ts';
 

@@ -4,8 +4,8 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, r
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { root } from '../../scripts/sources.js';
-import { missingKernels, nameOf, TARGETS } from '../../scripts/targets.ts';
+import { root } from '../../scripts/build/sources.js';
+import { missingKernels, nameOf, TARGETS } from '../../scripts/release/targets.ts';
 import { on } from './expected.ts';
 import { createProject, execute } from './workspace.ts';
 

@@ -4,9 +4,9 @@ import { cpSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
-import { checkoutFiles } from '../../scripts/checkout.ts';
-import { installDependencies } from '../../scripts/dependencies.js';
-import { root } from '../../scripts/sources.js';
+import { installDependencies } from '../../scripts/build/dependencies.js';
+import { root } from '../../scripts/build/sources.js';
+import { checkoutFiles } from '../../scripts/check/checkout.ts';
 import { createProject, execute, npm } from './workspace.ts';
 
 declare module 'vitest' {

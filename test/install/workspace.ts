@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, writeFileSync } from 'no
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
-import { root } from '../../scripts/sources.js';
+import { root } from '../../scripts/build/sources.js';
 
 /** The path of something that test/install/tools installs. */
 export const tool = (path: string) => join(root, 'test/install/tools/node_modules', path);

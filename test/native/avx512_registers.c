@@ -2,7 +2,7 @@
  * back end clears them. */
 #include <stdio.h>
 
-#include "backend.h"
+#include "backends/backend.h"
 
 #define EACH_VECTOR ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
 #define EACH_MASK ".irp n, 0,1,2,3,4,5,6,7\n"

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "backend.h"
+#include "backends/backend.h"
 
 /* ---- From the program */
 

@@ -1,5 +1,5 @@
 /* The kernel tests' shared parts, and the test of Keccak. */
-#include "portable/kernels.h"
+#include "backends/portable/kernels.h"
 #include "harness.h"
 
 static size_t failures;

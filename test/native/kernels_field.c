@@ -1,7 +1,7 @@
 /* CCTV's accumulated test of ML-DSA's field functions: twelve decimal lines for each residue, hashed. */
 #include "harness.h"
-#include "mldsa_hint.h"
-#include "sponge.h"
+#include "hash/sponge.h"
+#include "schemes/mldsa_hint.h"
 
 enum { Q = MLDSA_Q };
 

@@ -1,7 +1,7 @@
 /* ML-DSA's kernels at the extremes of their contracts: against the portable ones and, where a domain is small, against
  * FIPS 204's own formulas on all of it. */
+#include "backends/portable/kernels.h"
 #include "harness.h"
-#include "portable/kernels.h"
 
 enum { Q = MLDSA_Q };
 

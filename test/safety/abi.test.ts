@@ -10,9 +10,9 @@ import {
   MAX_ITEMS,
   Operation,
   Status,
-} from '../../lib/abi.ts';
-import { ARENA_BYTES, SLOT_SLACK } from '../../lib/binary.ts';
-import { addonObjects, build } from '../../scripts/native.ts';
+} from '../../lib/platform/abi.ts';
+import { ARENA_BYTES, SLOT_SLACK } from '../../lib/platform/binary.ts';
+import { addonObjects, build } from '../../scripts/build/native.ts';
 import { type Call, layOut } from '../conformance/calls.ts';
 import { capture } from '../conformance/driver.ts';
 import { BINARIES } from './binaries.ts';

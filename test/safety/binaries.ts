@@ -1,7 +1,7 @@
 // The back ends that run in this process, at the flat ABI.
-import { BACKEND_NAMES, Status } from '../../lib/abi.ts';
-import { type Addon, addonBinary } from '../../lib/addon.ts';
-import type { Binary } from '../../lib/binary.ts';
+import { BACKEND_NAMES, Status } from '../../lib/platform/abi.ts';
+import { type Addon, addonBinary } from '../../lib/platform/addon.ts';
+import type { Binary } from '../../lib/platform/binary.ts';
 import { platform } from '../../lib/platform/node.ts';
 
 const addon = platform.loadAddon() as Addon;

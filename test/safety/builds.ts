@@ -1,7 +1,7 @@
 // The builds of the core that the evidence is about, and the programs that examine them.
 import { join } from 'node:path';
-import { addonObjects, build, CLANG, compile, coreSources, crossClang, HOST } from '../../scripts/native.ts';
-import { addonSources, root } from '../../scripts/sources.js';
+import { addonObjects, build, CLANG, compile, coreSources, crossClang, HOST } from '../../scripts/build/native.ts';
+import { addonSources, root } from '../../scripts/build/sources.js';
 import { capture } from '../conformance/driver.ts';
 
 export const NATIVE = 'test/safety/native';
@@ -17,9 +17,9 @@ export const addon = (): Core => ({ objects: addonObjects(), toolchain: HOST });
 /** The very objects that are linked into a Linux prebuild. They are built first if they are out of date. */
 export async function shipped(arch: 'x64' | 'arm64' | 'riscv64'): Promise<Core> {
   const name = `linux-${arch}-glibc`;
-  const script = [process.execPath, '--import', 'tsx', join(root, 'scripts/prebuilds.ts')];
+  const script = [process.execPath, '--import', 'tsx', join(root, 'scripts/release/prebuilds.ts')];
   // Test files run side by side, and the script starts by emptying its folder.
-  await capture(['flock', join(root, 'scripts/prebuilds.ts'), ...script, name]);
+  await capture(['flock', join(root, 'scripts/release/prebuilds.ts'), ...script, name]);
   const all = addonSources();
   return {
     objects: coreSources().map((source) => join(root, '.cache/prebuilds', name, `${all.indexOf(source)}.o`)),
@@ -38,7 +38,7 @@ export async function rebuilt(toolchain: readonly string[], flags: string[], eve
 
 /** Links harness.c and the named files, which bring their own pq_declassify, in front of a core. */
 export function examiner({ objects, toolchain }: Core, files: string[], flags: string[] = []) {
-  const core = objects.filter((_, i) => coreSources()[i] !== 'native/declassify.c');
+  const core = objects.filter((_, i) => coreSources()[i] !== 'native/core/declassify.c');
   return build({ sources: [...files, 'harness.c'].map((file) => `${NATIVE}/${file}`), toolchain, flags, core });
 }
 

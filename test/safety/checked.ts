@@ -1,6 +1,6 @@
 // The test driver with every kernel between assertions of its contract.
-import { build } from '../../scripts/native.ts';
-import { list } from '../../scripts/sources.js';
+import { build } from '../../scripts/build/native.ts';
+import { list } from '../../scripts/build/sources.js';
 import { type Core, NATIVE } from './builds.ts';
 
 export function checkedDriver({ objects, toolchain }: Core, flags: string[] = []) {

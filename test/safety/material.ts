@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { ml_kem768_x25519 } from '@noble/post-quantum/hybrid.js';
 import { ml_dsa44, ml_dsa65, ml_dsa87 } from '@noble/post-quantum/ml-dsa.js';
 import { ml_kem512, ml_kem768, ml_kem1024 } from '@noble/post-quantum/ml-kem.js';
-import { DSA_LENGTHS, KEM_LENGTHS, randomnessLength } from '../../lib/parameters.ts';
+import { DSA_LENGTHS, KEM_LENGTHS, randomnessLength } from '../../lib/schemes/table.ts';
 
 export const NOBLE = {
   'ML-KEM-512': ml_kem512,

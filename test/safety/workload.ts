@@ -1,5 +1,5 @@
 // Every operation that handles a secret, raw, prepared and batched, with the bytes of each request that are secret.
-import { AlgorithmId, Field, HEADER_WORDS, ITEM_WORDS } from '../../lib/abi.ts';
+import { AlgorithmId, Field, HEADER_WORDS, ITEM_WORDS } from '../../lib/platform/abi.ts';
 import { type Call, layOut } from '../conformance/calls.ts';
 import { ALGORITHMS, bytes, isDsa, material, times } from './material.ts';
 

@@ -1,10 +1,10 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { MAX_ITEMS, Status } from '../../lib/abi.ts';
-import { createAlgorithms } from '../../lib/algorithms.ts';
-import { ARENA_BYTES, SLOT_SLACK } from '../../lib/binary.ts';
-import { Engine } from '../../lib/engine.ts';
+import { Engine } from '../../lib/engine/engine.ts';
+import { MAX_ITEMS, Status } from '../../lib/platform/abi.ts';
+import { ARENA_BYTES, SLOT_SLACK } from '../../lib/platform/binary.ts';
 import { wasmBytes } from '../../lib/platform/files.ts';
-import { wasmBinary } from '../../lib/wasm.ts';
+import { wasmBinary } from '../../lib/platform/wasm.ts';
+import { createAlgorithms } from '../../lib/schemes/algorithms.ts';
 
 const module = new WebAssembly.Module(wasmBytes());
 

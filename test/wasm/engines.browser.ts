@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { launchChromium } from '../../scripts/chromium.ts';
-import { list, root } from '../../scripts/sources.js';
+import { list, root } from '../../scripts/build/sources.js';
+import { launchChromium } from '../../scripts/check/chromium.ts';
 import { emscripten, MODULE, moduleSources, toolchainEnvironment } from '../../wasm/emscripten.ts';
 import { readVectors } from '../conformance/register.ts';
 import { SUITES } from '../conformance/suites.ts';
@@ -15,7 +15,7 @@ import { failedKernels, fieldDigest } from './kernel-tests.ts';
 const kernelTests = emscripten(
   [
     ...moduleSources().filter((file) => file !== 'wasm/module.c'),
-    ...list('native/portable', /\.c$/),
+    ...list('native/backends/portable', /\.c$/),
     ...list('test/native', /\/kernels\w*\.c$/),
     'test/wasm/kernel_host.c',
   ],

@@ -1,5 +1,5 @@
 // What engines.browser.ts calls inside Chromium.
-import { wasmBinary } from '../../lib/wasm.ts';
+import { wasmBinary } from '../../lib/platform/wasm.ts';
 import { binaryExecutor } from '../conformance/calls.ts';
 import { SUITES } from '../conformance/suites.ts';
 

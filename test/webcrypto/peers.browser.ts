@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { afterAll, expect, test } from 'vitest';
-import { launchChromium } from '../../scripts/chromium.ts';
+import { launchChromium } from '../../scripts/check/chromium.ts';
 import { inNode26 } from '../interop/programs.ts';
 import { built } from './built.ts';
 import { CHECKED_TOKENS, KEM_NAMES } from './peers.ts';

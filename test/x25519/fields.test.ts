@@ -1,7 +1,7 @@
 // Each field against BigInt at the bounds that its header states, and the curve over it against node:crypto.
 import { describe, expect, test } from 'vitest';
 import { backend } from '../../lib/index.ts';
-import { build, compile } from '../../scripts/native.ts';
+import { build, compile } from '../../scripts/build/native.ts';
 import { capture } from '../conformance/driver.ts';
 import { BASE_POINT, seeded, x25519 } from './oracle.ts';
 import { encode, LOW_ORDER_POINTS, P, UNUSUAL_POINTS } from './points.ts';
@@ -96,7 +96,7 @@ const pairs = (values: bigint[][]) => [
   ...values.slice(1).map((left, i) => [left, values[i]]),
 ];
 
-const core = await compile(['native/x25519.c', 'native/workspace.c']);
+const core = await compile(['native/curves/x25519.c', 'native/core/workspace.c']);
 
 describe.each(FIELDS)('the field of $name', async ({ flags, widths, tight, loose, isTight, isLoose }) => {
   const probe = await build({ sources: ['test/x25519/probe.c'], flags, core });

@@ -2,17 +2,17 @@
  * one operand. An operand is ten 64-bit words, which hold limbs or a string of 32 bytes. */
 #include <stdio.h>
 
-#include "ct.h"
-#include "x25519.h"
+#include "core/ct.h"
+#include "curves/x25519.h"
 
 #ifdef PROBE_MULX
 PQ_TARGET_BEGIN("avx2,bmi,bmi2")
-#include "x25519_field_mulx.h"
+#include "curves/x25519_field_mulx.h"
 #else
-#include "x25519_field.h"
+#include "curves/x25519_field.h"
 #endif
 /* The curve comes after its field. */
-#include "x25519_curve.h"
+#include "curves/x25519_curve.h"
 
 enum { WORDS = 10 };
 enum { LOAD, STORE, ADD, SUBTRACT, MULTIPLY, SQUARE, SCALE, INVERT, LOW_ORDER, BASE, LADDER };

@@ -29,7 +29,7 @@ static void searching_free(void *memory) {
 
 #define malloc counted_malloc
 #define free searching_free
-#include "addon_memory.h"
+#include "bindings/addon_memory.h"
 
 /* The argument is how many of each block's bytes are said to need no wipe. */
 int main(int /*argc*/, char **argv) {

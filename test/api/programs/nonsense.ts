@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { createHook } from 'node:async_hooks';
 import fc from 'fast-check';
-import { BACKEND_NAMES, HEADER_WORDS, ITEM_WORDS, Operation, Status } from '../../../lib/abi.ts';
+import { BACKEND_NAMES, HEADER_WORDS, ITEM_WORDS, Operation, Status } from '../../../lib/platform/abi.ts';
 import { platform } from '../../../lib/platform/node.ts';
 
 const addon = platform.loadAddon();

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "addon_random.h"
+#include "bindings/addon_random.h"
 
 static const char *fault;
 

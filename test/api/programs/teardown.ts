@@ -2,8 +2,8 @@
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
-import { BACKEND_NAMES } from '../../../lib/abi.ts';
 import { ml_dsa44, withBackend } from '../../../lib/index.ts';
+import { BACKEND_NAMES } from '../../../lib/platform/abi.ts';
 import { platform } from '../../../lib/platform/node.ts';
 
 const messages = (count) => new Array(count).fill(new Uint8Array(8));

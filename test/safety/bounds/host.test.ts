@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DSA, KEM } from '../../../scripts/tables/ring.ts';
+import { DSA, KEM } from '../../../scripts/generate/ring.ts';
 import { BINARIES } from '../binaries.ts';
 import { addon } from '../builds.ts';
 import { assembleWasm, wasmText } from '../wasm-text.ts';

@@ -1,7 +1,7 @@
 // That no NTT overflows, in two steps: a schedule cannot overflow on any input, and the kernel is that schedule.
 import { expect, test } from 'vitest';
-import { BACKEND_NAMES } from '../../../lib/abi.ts';
-import { build } from '../../../scripts/native.ts';
+import { BACKEND_NAMES } from '../../../lib/platform/abi.ts';
+import { build } from '../../../scripts/build/native.ts';
 import { capture } from '../../conformance/driver.ts';
 import { type Core, NATIVE } from '../builds.ts';
 import { bytes, times } from '../material.ts';

@@ -1,6 +1,6 @@
 // How each back end multiplies, and where its inverse NTTs scale and reduce. proof.ts holds each description to the
 // real kernel, bit for bit, so a kernel that changes must change here too.
-import { DSA, KEM, type Ring } from '../../../scripts/tables/ring.ts';
+import { DSA, KEM, type Ring } from '../../../scripts/generate/ring.ts';
 
 /** A way to multiply by a constant modulo q: the very representative that it gives, and a bound for any |x| <= limit. */
 export interface Multiplier {

@@ -1,5 +1,5 @@
 // The NTTs over two kinds of number: coefficients, to compare with a kernel, and bounds, to cover every input at once.
-import { DSA, KEM, type Ring } from '../../../scripts/tables/ring.ts';
+import { DSA, KEM, type Ring } from '../../../scripts/generate/ring.ts';
 import type { Multiplier, Schedule } from './schedules.ts';
 
 export interface Arithmetic {
@@ -57,7 +57,7 @@ export function inverse(ring: Ring, schedule: Schedule, { add, subtract, multipl
   return c;
 }
 
-/** The contracts of native/backend.h, in multiples of q, in the order that native/transform.c numbers them. */
+/** The contracts of native/backends/backend.h, in multiples of q, in the order that native/transform.c numbers them. */
 export const TRANSFORMS = [
   { scheme: 'mlkem', ring: KEM, transform: ntt, takes: 1, gives: 8 },
   { scheme: 'mlkem', ring: KEM, transform: inverse, takes: 4, gives: 8 },

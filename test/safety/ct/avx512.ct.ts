@@ -1,7 +1,7 @@
 // No tool here can both run AVX-512 and watch it, so its machine code is analysed instead. All else that this back end
 // runs is the code that Valgrind checks with AVX2.
 import { expect, test } from 'vitest';
-import { compile, coreSources } from '../../../scripts/native.ts';
+import { compile, coreSources } from '../../../scripts/build/native.ts';
 import { addon, NATIVE, shipped } from '../builds.ts';
 import { flowLeaks } from './x86-flow.ts';
 

@@ -1,6 +1,6 @@
 // Machine code as text, for any architecture and file format.
 import { execFileSync } from 'node:child_process';
-import { CLANG } from '../../../scripts/native.ts';
+import { CLANG } from '../../../scripts/build/native.ts';
 
 const objdump = execFileSync(CLANG, ['-print-prog-name=llvm-objdump'], { encoding: 'utf8' }).trim();
 

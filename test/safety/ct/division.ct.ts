@@ -1,9 +1,9 @@
 // division.prebuilds.ts scans the prebuilds for the other platforms, which take too long to build here.
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CLANG, compile } from '../../../scripts/native.ts';
-import { root } from '../../../scripts/sources.js';
-import { pathOf } from '../../../scripts/targets.ts';
+import { CLANG, compile } from '../../../scripts/build/native.ts';
+import { root } from '../../../scripts/build/sources.js';
+import { pathOf } from '../../../scripts/release/targets.ts';
 import { NATIVE, shipped } from '../builds.ts';
 import { wasmText } from '../wasm-text.ts';
 import { divisions, wasmDivisions } from './division.ts';

@@ -1,4 +1,4 @@
-import { BACKEND_NAMES } from '../../../lib/abi.ts';
+import { BACKEND_NAMES } from '../../../lib/platform/abi.ts';
 import { capture } from '../../conformance/driver.ts';
 import { type Core, examiner } from '../builds.ts';
 import { type Request, serialize } from '../workload.ts';

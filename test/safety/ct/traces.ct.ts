@@ -2,8 +2,8 @@
 // native/replay.c says how the runs are made comparable.
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { BACKEND_NAMES } from '../../../lib/abi.ts';
-import { build } from '../../../scripts/native.ts';
+import { BACKEND_NAMES } from '../../../lib/platform/abi.ts';
+import { build } from '../../../scripts/build/native.ts';
 import { capture } from '../../conformance/driver.ts';
 import { examiner, NATIVE, qemuArm, qemuRiscv, shipped } from '../builds.ts';
 import { hashRequests, serialize, varying, workload } from '../workload.ts';

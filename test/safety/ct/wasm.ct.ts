@@ -2,8 +2,8 @@
 // This is native/replay.c's method. A `select` counts as a branch, because an engine may compile it to one.
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { MAX_ITEMS, Status } from '../../../lib/abi.ts';
-import { ARENA_BYTES } from '../../../lib/binary.ts';
+import { MAX_ITEMS, Status } from '../../../lib/platform/abi.ts';
+import { ARENA_BYTES } from '../../../lib/platform/binary.ts';
 import { bytes, times } from '../material.ts';
 import { assembleWasm, wasmText } from '../wasm-text.ts';
 import { PASSES, type Request, varying, workload } from '../workload.ts';

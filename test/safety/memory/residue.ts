@@ -1,7 +1,7 @@
 // Searches for what secrets leave behind. With all that is public held equal (native/replay.c), a byte that differs
 // between runs comes from a secret, in whatever form: transformed, packed or half way through a hash.
 import { expect, test } from 'vitest';
-import { BACKEND_NAMES } from '../../../lib/abi.ts';
+import { BACKEND_NAMES } from '../../../lib/platform/abi.ts';
 import { capture } from '../../conformance/driver.ts';
 import { type Core, examiner } from '../builds.ts';
 import { type Request, serialize, varying, workload } from '../workload.ts';

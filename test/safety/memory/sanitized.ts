@@ -1,5 +1,5 @@
 // One build under ASan and UBSan serves the memory tests and the fuzzer.
-import { CLANG } from '../../../scripts/native.ts';
+import { CLANG } from '../../../scripts/build/native.ts';
 import { rebuilt } from '../builds.ts';
 
 /** Without -fwrapv, so that a signed overflow is reported although the real build defines it. */

@@ -3,8 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { build, CLANG, compile } from '../../../scripts/native.ts';
-import { CXX_FLAGS, DEFINES, root } from '../../../scripts/sources.js';
+import { build, CLANG, compile } from '../../../scripts/build/native.ts';
+import { CXX_FLAGS, DEFINES, root } from '../../../scripts/build/sources.js';
 import { capture, driverBackends, driverExecutor } from '../../conformance/driver.ts';
 import { NATIVE } from '../builds.ts';
 import { checkedDriver } from '../checked.ts';
@@ -44,10 +44,10 @@ test('the sanitized addon passes the tests of the boundary, of async work and of
     '-Inode_modules/node-addon-api',
     `-I${headers}`,
   ];
-  const glue = await compile(['native/addon.cc'], [CLANG], [...SANITIZE, '-fno-sanitize=vptr', ...cxx]);
+  const glue = await compile(['native/bindings/addon.cc'], [CLANG], [...SANITIZE, '-fno-sanitize=vptr', ...cxx]);
   const runtime = String(await capture([CLANG, '-print-file-name=libclang_rt.asan-x86_64.so'])).trim();
   const addon = await build({
-    sources: ['native/declassify.c'],
+    sources: ['native/core/declassify.c'],
     toolchain: [CLANG, '-Wno-unused-command-line-argument'],
     flags: [...SANITIZE, '-shared', '-shared-libasan', '-Wl,--allow-multiple-definition', '-lstdc++'],
     core: [...glue, ...core.objects],

@@ -13,10 +13,10 @@ import {
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { checkoutFiles } from '../../../scripts/checkout.ts';
-import { addonObjects, compile, coreSources, HOST } from '../../../scripts/native.ts';
-import { list, root } from '../../../scripts/sources.js';
-import { run } from '../../../scripts/tools.js';
+import { addonObjects, compile, coreSources, HOST } from '../../../scripts/build/native.ts';
+import { list, root } from '../../../scripts/build/sources.js';
+import { run } from '../../../scripts/build/tools.js';
+import { checkoutFiles } from '../../../scripts/check/checkout.ts';
 import { MUTANTS } from './table.ts';
 
 const copy = mkdtempSync(join(tmpdir(), 'pqmagic-mutants-'));

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "portable/kernels.h"
+#include "backends/portable/kernels.h"
 
 static const pq_backend *inner;
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "scheme.h"
+#include "core/scheme.h"
 
 enum { SLOTS = 3, SLOT_BYTES = 96 << 10 };
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend.h"
+#include "backends/backend.h"
 
 enum { SLOT_BYTES = 96 << 10, KEY = 64 };
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "backend.h"
+#include "backends/backend.h"
 
 typedef union {
   mlkem_poly mlkem_poly;

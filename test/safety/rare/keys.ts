@@ -1,7 +1,7 @@
 // Keys and ciphertexts with one thing wrong, and seeds on which the samplers run long.
 import { createHash } from 'node:crypto';
-import { Status } from '../../../lib/abi.ts';
-import { KEM_LENGTHS } from '../../../lib/parameters.ts';
+import { Status } from '../../../lib/platform/abi.ts';
+import { KEM_LENGTHS } from '../../../lib/schemes/table.ts';
 import { bytes, LENGTHS, material, NOBLE, shake, times } from '../material.ts';
 import { type Cases, hex } from './cases.ts';
 import { SETS } from './model.ts';

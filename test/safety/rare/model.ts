@@ -1,5 +1,5 @@
 // ML-DSA as FIPS 204 writes it, slow and with its insides showing, to build inputs that no honest party would make.
-import { DSA } from '../../../scripts/tables/ring.ts';
+import { DSA } from '../../../scripts/generate/ring.ts';
 import { shake, times } from '../material.ts';
 
 const Q = DSA.q;

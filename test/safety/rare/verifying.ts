@@ -1,5 +1,5 @@
 // Signatures that are right in every way but one, beside twins that are right in that way too.
-import { Status } from '../../../lib/abi.ts';
+import { Status } from '../../../lib/platform/abi.ts';
 import { bytes, NOBLE, times } from '../material.ts';
 import type { Cases } from './cases.ts';
 import { forger, packHints, polynomial, SETS } from './model.ts';

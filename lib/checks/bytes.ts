@@ -1,0 +1,96 @@
+// Checks on the caller's byte strings. They read the engine's own view of an array, so they accept one from any realm,
+// ignore an overridden `length`, and run none of the caller's code.
+
+import type { Bytes } from '../schemes/scheme-types.ts';
+import { describe, PqError } from './errors.ts';
+
+const typedArray = Object.getPrototypeOf(Uint8Array.prototype);
+const getter = <Value>(name: PropertyKey) =>
+  Object.getOwnPropertyDescriptor(typedArray, name)?.get as (this: unknown) => Value;
+const tagOf = getter<string | undefined>(Symbol.toStringTag);
+const lengthOf = getter<number>('length');
+const bufferOf = getter<ArrayBufferLike>('buffer');
+const offsetOf = getter<number>('byteOffset');
+
+export const EMPTY = new Uint8Array(0);
+
+export function isBytes(value: unknown): value is Uint8Array {
+  return tagOf.call(value) === 'Uint8Array';
+}
+
+export function byteLength(bytes: Uint8Array): number {
+  return lengthOf.call(bytes);
+}
+
+/** A detached or out-of-bounds array claims to be empty, but its methods throw. */
+function isDetached(bytes: Uint8Array): boolean {
+  try {
+    typedArray.at.call(bytes, 0);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/** The length of the argument `name` of `call`, which must be bytes. */
+export function checkBytes(call: string, name: string, value: unknown): number {
+  if (!isBytes(value)) {
+    const advice = typeof value === 'string' ? ' Encode or decode it first.' : '';
+    throw new PqError('ERR_PQ_TYPE', `${call}: ${name} must be a Uint8Array, got ${describe(value)}.${advice}`);
+  }
+  const length = byteLength(value);
+  if (length === 0 && isDetached(value)) {
+    throw new PqError('ERR_PQ_TYPE', `${call}: ${name} must be a Uint8Array, got one that is detached.`);
+  }
+  return length;
+}
+
+/** `value`, which must be exactly `expected` bytes. `order` lists the arguments, where they are easily swapped. */
+export function checkLength(call: string, name: string, value: unknown, expected: number, order?: string): Uint8Array {
+  const length = checkBytes(call, name, value);
+  if (length !== expected) {
+    const advice = order ? ` The arguments are (${order}).` : '';
+    throw new PqError('ERR_PQ_LENGTH', `${call}: ${name} must be ${expected} bytes, got ${length}.${advice}`);
+  }
+  return value as Uint8Array;
+}
+
+/** A view of fixed length. Unlike `subarray`, it asks no subclass for a constructor. */
+export function viewOf(bytes: Uint8Array, start: number, length: number): Uint8Array {
+  return new Uint8Array(bufferOf.call(bytes), offsetOf.call(bytes) + start, length);
+}
+
+/** Zeros that can be wiped for good. A short array made the usual way lives in the heap, where it is copied about. */
+export function allocate(length: number): Bytes {
+  return new Uint8Array(new ArrayBuffer(length));
+}
+
+/** A private copy of the first `length` bytes. */
+export function copyOf(bytes: Uint8Array, length = byteLength(bytes)): Bytes {
+  const copy = allocate(length);
+  copy.set(viewOf(bytes, 0, length));
+  return copy;
+}
+
+/**
+ * Copies an argument that was found to be `length` bytes. Another thread can grow shared memory at any moment, so if
+ * this throws, it may have written anywhere from `offset` on.
+ */
+export function copyInto(call: string, target: Uint8Array, offset: number, bytes: Uint8Array, length: number): void {
+  if (length === 0) return;
+  try {
+    target.set(bytes, offset);
+    if (byteLength(bytes) === length) return;
+  } catch {
+    // It no longer fits, which is the same fault.
+  }
+  throw new PqError('ERR_PQ_LENGTH', `${call}: an argument changed its length during the call.`);
+}
+
+/** Takes the same time wherever two arrays of one length differ. */
+export function equalBytes(a: Uint8Array, b: Uint8Array): boolean {
+  if (a.length !== b.length) return false;
+  let difference = 0;
+  for (let i = 0; i < a.length; i++) difference |= a[i] ^ b[i];
+  return difference === 0;
+}

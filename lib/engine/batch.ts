@@ -1,0 +1,180 @@
+// Runs any number of checked items, with messages of any length, as requests that each fit the arena.
+
+import { copyOf, isBytes } from '../checks/bytes.ts';
+import { atIndex, describe, PqError } from '../checks/errors.ts';
+import { Material } from '../keys/material.ts';
+import { MAX_ITEMS, Operation } from '../platform/abi.ts';
+import { ARENA_BYTES } from '../platform/binary.ts';
+import { MU_BYTES, muItem, startMu } from '../schemes/mu.ts';
+import type { Spec } from '../schemes/specs.ts';
+import { arenaBytes, type Engine, type Item, type Shape } from './engine.ts';
+
+const MOST_ITEMS = 1_000_000;
+const MOST_BYTES = 2 ** 31;
+/** A longer message is first hashed to mu, a piece at a time. */
+const LONGEST_INLINE = ARENA_BYTES / 2;
+/** A raw key repays its preparation from this many uses on. */
+const USES_TO_PREPARE = 4;
+/** Bounds the memory that one batch spends on preparing raw keys. */
+const MOST_PREPARED = 256;
+/** Up to here, keeping a batch's items costs less than making them again. */
+const MOST_KEPT = 4096;
+
+/** An array, or what `itemsOnDemand` gives. */
+export interface Items {
+  readonly length: number;
+  slice(start: number, end: number): Item[];
+}
+
+export interface Batch<Result, List extends Items = Items> {
+  engine: Engine;
+  call: string;
+  shape: Shape<Result>;
+  items: List;
+}
+
+export type Runner<Result, Outcome> = (batch: Batch<Result>) => Outcome;
+
+/** The places in its batch of the items of one request. */
+export interface Chunk {
+  first: number;
+  end: number;
+}
+
+export const itemsOf = ({ items }: Batch<unknown>, { first, end }: Chunk): Item[] => items.slice(first, end);
+
+export function checkCount(call: string, name: string, count: number): number {
+  if (count >= 0 && count <= MOST_ITEMS) return count;
+  throw new PqError('ERR_PQ_LENGTH', `${call}: ${name} must be 0 to ${MOST_ITEMS} items, got ${count}.`);
+}
+
+/** Takes each element of the caller's array once. Its getters have all run by the time that this returns. */
+export function readList(call: string, name: string, list: unknown): unknown[] {
+  if (!Array.isArray(list))
+    throw new PqError('ERR_PQ_TYPE', `${call}: ${name} must be an array, got ${describe(list)}.`);
+  const values = new Array(checkCount(call, name, list.length));
+  for (let index = 0; index < values.length; index++) values[index] = list[index];
+  return values;
+}
+
+/** Like `map`, but an error names its item. */
+export function mapItems<From, To>(values: readonly From[], convert: (value: From) => To): To[] {
+  const converted = new Array<To>(values.length);
+  let index = 0;
+  try {
+    for (; index < values.length; index++) converted[index] = convert(values[index]);
+  } catch (error) {
+    throw atIndex(error, index);
+  }
+  return converted;
+}
+
+/** Items that are cheap to make again. Kept for the whole of a large batch, they would burden the garbage collector. */
+export function itemsOnDemand<Value>(values: readonly Value[], make: (value: Value) => Item): Items {
+  if (values.length <= MOST_KEPT) return values.map(make);
+  return { length: values.length, slice: (start, end) => values.slice(start, end).map(make) };
+}
+
+/** How many of the caller's bytes an item holds. */
+export function inputBytes(shape: Shape<unknown>, item: Item): number {
+  return (isBytes(item.key) ? shape.key : 0) + (item.input ? shape.input : 0) + item.messageLength;
+}
+
+export function newBatch<Result, List extends Items>(
+  engine: Engine,
+  call: string,
+  shape: Shape<Result>,
+  items: List,
+): Batch<Result, List> {
+  let inputs = 0;
+  for (let first = 0; first < items.length; first += MAX_ITEMS) {
+    for (const item of items.slice(first, first + MAX_ITEMS)) inputs += inputBytes(shape, item);
+  }
+  const results = items.length * (shape.output + shape.secret);
+  if (inputs > MOST_BYTES || results > MOST_BYTES) {
+    const excess = inputs > MOST_BYTES ? `inputs are ${inputs}` : `results would be ${results}`;
+    throw new PqError('ERR_PQ_LENGTH', `${call}: a batch holds at most 2 GiB, but its ${excess} bytes. Split it.`);
+  }
+  return { engine, call, shape, items };
+}
+
+/** Prepares, for this batch alone, each raw public key that many items share. */
+export function sharePublicKeys<Result>(batch: Batch<Result, Item[]>, spec: Spec): Batch<Result> {
+  const { engine, call, shape, items } = batch;
+  const uses = new Map<Uint8Array, number>();
+  for (const { key } of items) if (isBytes(key)) uses.set(key, (uses.get(key) ?? 0) + 1);
+  if (uses.size > items.length - USES_TO_PREPARE + 1) return batch;
+
+  const shared = new Map<unknown, Material>();
+  for (const [key, count] of uses) {
+    if (count < USES_TO_PREPARE || shared.size === MOST_PREPARED) continue;
+    try {
+      shared.set(key, new Material(engine, spec, { publicKey: copyOf(key, shape.key) }).prepared(call));
+    } catch (error) {
+      // A bad key stays raw and fails in its turn, so that the error names the first bad item.
+      if (!(error instanceof PqError)) throw error;
+    }
+  }
+  if (shared.size > 0) for (const item of items) item.key = shared.get(item.key) ?? item.key;
+  return batch;
+}
+
+export const isLong = (item: Item) => item.messageLength > LONGEST_INLINE;
+
+/** A long message gets a chunk of its own. */
+export function split({ shape, items }: Batch<unknown>, mostItems: number): Chunk[] {
+  const chunks: Chunk[] = [];
+  for (let first = 0; first < items.length; ) {
+    let room = ARENA_BYTES;
+    let end = first;
+    for (const item of items.slice(first, first + mostItems)) {
+      room -= isLong(item) ? ARENA_BYTES : arenaBytes(shape, item);
+      if (room < 0) break;
+      end++;
+    }
+    chunks.push({ first, end });
+    first = end;
+  }
+  return chunks;
+}
+
+export function muOf(engine: Engine, call: string, shape: Shape<unknown>, key: Item['key'], prefix: Uint8Array) {
+  return startMu(engine, call, isBytes(key) ? key : key.raw, shape.operation === Operation.sign, prefix);
+}
+
+/** Runs one item, however long its message. `first` is its place in a batch, if it belongs to one. */
+export function runOne<Result>(engine: Engine, call: string, shape: Shape<Result>, item: Item, first?: number): Result {
+  if (!isLong(item)) return engine.run(call, shape, [item], first)[0];
+  // The key is needed twice, and shared memory could change in between.
+  const key = isBytes(item.key) ? copyOf(item.key, shape.key) : item.key;
+  try {
+    const mu = muOf(engine, call, shape, key, item.prefix);
+    mu.update(item.message, 0, item.messageLength);
+    return engine.run(call, shape, [muItem(key, item.input, mu.digest(MU_BYTES))], first)[0];
+  } finally {
+    if (isBytes(key)) key.fill(0);
+  }
+}
+
+/** The results of a batch that failed never reach the caller, so nobody else can wipe their secrets. */
+export function wipeResults(results: readonly unknown[]): void {
+  for (const result of results) {
+    for (const part of isBytes(result) ? [result] : Object.values(result ?? {})) (part as Uint8Array).fill(0);
+  }
+}
+
+export function runBatch<Result>(batch: Batch<Result>): Result[] {
+  const { engine, call, shape } = batch;
+  const results: Result[] = [];
+  try {
+    for (const chunk of split(batch, MAX_ITEMS)) {
+      const items = itemsOf(batch, chunk);
+      if (items.length === 1) results.push(runOne(engine, call, shape, items[0], chunk.first));
+      else results.push(...engine.run(call, shape, items, chunk.first));
+    }
+  } catch (error) {
+    wipeResults(results);
+    throw error;
+  }
+  return results;
+}

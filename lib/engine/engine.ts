@@ -1,0 +1,282 @@
+// Turns checked items into one request of the flat ABI, runs it, reads the results and wipes the arena.
+// None of the caller's code runs in here, so one arena serves every call.
+
+import { copyInto, EMPTY, isBytes } from '../checks/bytes.ts';
+import { atIndex, PqError } from '../checks/errors.ts';
+import type { Material } from '../keys/material.ts';
+import { Field, Flag, HEADER_WORDS, ITEM_WORDS, Operation, Status } from '../platform/abi.ts';
+import { ARENA_BYTES, type Binary, SLOT_SLACK } from '../platform/binary.ts';
+import type { Bytes } from '../schemes/scheme-types.ts';
+import { Gate, nextTurn } from './scheduling.ts';
+
+/** One operation of one algorithm: the lengths of its operands, as native/pqmagic.h names them, and its result. */
+export interface Shape<Result> {
+  readonly operation: number;
+  readonly algorithm: number;
+  readonly key: number;
+  readonly input: number;
+  readonly output: number;
+  readonly secret: number;
+  read(reply: Reply, index: number, item: Item): Result;
+}
+
+/** The operands of one operation, of the lengths that its shape gives. */
+export class Item {
+  constructor(
+    public key: Uint8Array | Material,
+    /** Left out, by every item of a request alike, for fresh randomness. */
+    public input: Uint8Array | undefined,
+    public message: Uint8Array = EMPTY,
+    readonly messageLength = 0,
+    /** Goes before the message. */
+    readonly prefix: Uint8Array = EMPTY,
+    readonly flags = 0,
+  ) {}
+}
+
+/** The word at which an item's fields start. */
+const itemWord = (index: number) => HEADER_WORDS + index * ITEM_WORDS;
+
+const resultsEnd = (shape: Shape<unknown>, count: number) =>
+  4 * itemWord(count) + count * (shape.output + shape.secret);
+
+/** How much of the arena an item takes, the request's header included. */
+export function arenaBytes(shape: Shape<unknown>, item: Item): number {
+  const operands = (isBytes(item.key) ? shape.key : 0) + shape.input + shape.output + shape.secret;
+  return 4 * itemWord(1) + operands + item.prefix.length + item.messageLength;
+}
+
+/** An arena as the core left it. */
+export class Reply {
+  readonly words: Int32Array;
+
+  constructor(readonly bytes: Uint8Array) {
+    this.words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+  }
+
+  field(index: number, field: number): number {
+    return this.words[itemWord(index) + field];
+  }
+
+  /** A copy of the operand that a field points to. */
+  take(index: number, field: number, length: number): Bytes {
+    const start = this.field(index, field);
+    return this.bytes.slice(start, start + length);
+  }
+}
+
+const KEY_FAULTS: Record<number, string> = {
+  [Status.keyOutOfRange]: 'the key has a coefficient out of range. It is damaged, or is not a key of this algorithm.',
+  [Status.keyInconsistent]: 'the parts of the secret key disagree. It is damaged, or is not a key of this algorithm.',
+  [Status.lowOrderPoint]: 'the X25519 part of the public key or ciphertext is a point of low order.',
+};
+
+function failure(call: string, status: number): PqError {
+  const fault = KEY_FAULTS[status];
+  return fault
+    ? new PqError('ERR_PQ_KEY', `${call}: ${fault}`)
+    : new PqError('ERR_PQ_BACKEND', `${call}: the core refused the request, with status ${status}.`);
+}
+
+/** Reads each item's result. `first` is the place of `items` in their batch, if they belong to one. */
+function collect<Result>(
+  call: string,
+  shape: Shape<Result>,
+  items: readonly Item[],
+  status: number,
+  reply: Reply,
+  first: number | undefined,
+): Result[] {
+  if (status !== Status.ok) {
+    const fault = items.findIndex((_, index) => reply.field(index, Field.status) === status);
+    throw first === undefined || fault < 0 ? failure(call, status) : atIndex(failure(call, status), first + fault);
+  }
+  const results = new Array<Result>(items.length);
+  for (let index = 0; index < items.length; index++) results[index] = shape.read(reply, index, items[index]);
+  return results;
+}
+
+const NO_SLOTS: readonly ArrayBuffer[] = [];
+
+export class Engine {
+  /** Whether async requests leave this thread. */
+  readonly threaded: boolean;
+  readonly #binary: Binary;
+  readonly #arena: Reply;
+  readonly #slotSizes: [publicKey: number, secretKey: number][] = [];
+  /** The arena is all zeros from here on. */
+  #used = 0;
+
+  /** `gate` limits the async requests under way. Engines that share threads share it. */
+  constructor(
+    binary: Binary,
+    readonly gate = new Gate(1),
+  ) {
+    this.threaded = binary.runAsync !== undefined;
+    this.#binary = binary;
+    this.#arena = new Reply(binary.arena);
+  }
+
+  /** Runs items that fit in one request. */
+  run<Result>(call: string, shape: Shape<Result>, items: readonly Item[], first?: number): Result[] {
+    const slots = this.#slotsOf(call, items);
+    try {
+      this.#write(call, shape, items, slots);
+      return collect(call, shape, items, this.#binary.run(slots), this.#arena, first);
+    } finally {
+      this.#wipe();
+    }
+  }
+
+  /** The same on another thread, or else on a later turn of the event loop. The items must stay as they are till then. */
+  async runAsync<Result>(
+    call: string,
+    shape: Shape<Result>,
+    items: readonly Item[],
+    first?: number,
+  ): Promise<Result[]> {
+    await this.gate.enter();
+    return this.#runAndLeave(call, shape, items, first);
+  }
+
+  /** The same, but only if a thread is free at this moment. The items have been read by the time that it returns. */
+  startNow<Result>(
+    call: string,
+    shape: Shape<Result>,
+    items: readonly Item[],
+    first: number,
+  ): Promise<Result[]> | undefined {
+    const free = this.#binary.ended !== undefined && this.gate.enterNow(this.#binary.ended());
+    return free ? this.#runAndLeave(call, shape, items, first) : undefined;
+  }
+
+  /** How many bytes are copied to start a request on another thread. */
+  requestBytes(call: string, shape: Shape<unknown>, items: readonly Item[]): number {
+    const slots = this.#slotsOf(call, items).reduce((sum, slot) => sum + slot.byteLength, 0);
+    return items.reduce((sum, item) => sum + arenaBytes(shape, item), slots);
+  }
+
+  async #runAndLeave<Result>(
+    call: string,
+    shape: Shape<Result>,
+    items: readonly Item[],
+    first: number | undefined,
+  ): Promise<Result[]> {
+    try {
+      if (!this.#binary.runAsync) {
+        await nextTurn();
+        return this.run(call, shape, items, first);
+      }
+      const slots = this.#slotsOf(call, items);
+      let started: ReturnType<NonNullable<Binary['runAsync']>>;
+      try {
+        this.#write(call, shape, items, slots);
+        const used = this.#used;
+        // Only a suspended hash has its result among its operands.
+        const kept = shape.operation === Operation.hash ? used : resultsEnd(shape, items.length);
+        started = this.#binary.runAsync(used, kept, slots);
+        // An async hook may have made a call of its own in there, which wiped only as far as it wrote.
+        this.#used = used;
+      } finally {
+        this.#wipe();
+      }
+      const { status, arena } = await started;
+      try {
+        return collect(call, shape, items, status, new Reply(arena), first);
+      } finally {
+        arena.fill(0);
+      }
+    } finally {
+      this.gate.leave();
+    }
+  }
+
+  /** Checks a raw key, and gives its prepared form. */
+  prepare(call: string, algorithm: number, secret: boolean, key: Uint8Array): ArrayBuffer {
+    this.#slotSizes[algorithm] ??= this.#measureSlots(call, algorithm);
+    const slot = new ArrayBuffer(this.#slotSizes[algorithm][secret ? 1 : 0] + SLOT_SLACK);
+    const operation = secret ? Operation.prepareSecret : Operation.preparePublic;
+    const shape = { operation, algorithm, key: key.length, input: 0, output: 0, secret: 0, read: () => slot };
+    try {
+      this.#write(call, shape, [new Item(key, EMPTY)], NO_SLOTS);
+      this.#arena.words[itemWord(0) + Field.output] = 0;
+      const status = this.#binary.run([slot]);
+      if (status === Status.ok) return slot;
+      new Uint8Array(slot).fill(0);
+      throw failure(call, status);
+    } finally {
+      this.#wipe();
+    }
+  }
+
+  #measureSlots(call: string, algorithm: number): [number, number] {
+    const read = (reply: Reply): [number, number] => {
+      const [publicKey, secretKey] = new Int32Array(reply.take(0, Field.output, 8).buffer);
+      return [publicKey, secretKey];
+    };
+    const shape = { operation: Operation.slotSizes, algorithm, key: 0, input: 0, output: 8, secret: 0, read };
+    return this.run(call, shape, [new Item(EMPTY, EMPTY)])[0];
+  }
+
+  /** Comes before `#write`, because a key from another back end needs a request of its own. */
+  #slotsOf(call: string, items: readonly Item[]): readonly ArrayBuffer[] {
+    let slots: ArrayBuffer[] | undefined;
+    for (let index = 0; index < items.length; index++) {
+      const { key } = items[index];
+      if (isBytes(key)) continue;
+      const slot = key.slotFor(this, call);
+      if (slots === undefined) slots = [slot];
+      else if (!slots.includes(slot)) slots.push(slot);
+    }
+    return slots ?? NO_SLOTS;
+  }
+
+  /** Lays the request out as its items, their results, their inputs, and then their keys and messages. */
+  #write(call: string, shape: Shape<unknown>, items: readonly Item[], slots: readonly ArrayBuffer[]): void {
+    const { bytes, words } = this.#arena;
+    // Until the end is known, a failure must wipe everything.
+    this.#used = ARENA_BYTES;
+    words[0] = shape.operation;
+    words[1] = shape.algorithm;
+    words[2] = items.length;
+
+    const inputs = resultsEnd(shape, items.length);
+    if (items[0].input === undefined && !this.#binary.random(inputs, items.length * shape.input)) {
+      throw new PqError('ERR_PQ_RANDOM', `${call}: the platform's random source failed.`);
+    }
+
+    let outputAt = 4 * itemWord(items.length);
+    let end = inputs + items.length * shape.input;
+    for (let index = 0; index < items.length; index++) {
+      const { key, input, prefix, message, messageLength, flags } = items[index];
+      const raw = isBytes(key);
+      const inputAt = inputs + index * shape.input;
+      const keyAt = end;
+      const prefixAt = raw ? keyAt + shape.key : keyAt;
+      end = prefixAt + prefix.length + messageLength;
+
+      const at = itemWord(index);
+      words[at + Field.flags] = raw ? flags : flags | Flag.prepared;
+      words[at + Field.key] = raw ? keyAt : slots.length === 1 ? 0 : slots.indexOf(key.slotFor(this, call));
+      words[at + Field.input] = inputAt;
+      words[at + Field.message] = prefixAt;
+      words[at + Field.messageLength] = end - prefixAt;
+      words[at + Field.output] = outputAt;
+      words[at + Field.outputLength] = shape.output;
+      words[at + Field.secret] = outputAt + shape.output;
+      outputAt += shape.output + shape.secret;
+
+      if (input !== undefined) copyInto(call, bytes, inputAt, input, shape.input);
+      if (raw) copyInto(call, bytes, keyAt, key, shape.key);
+      if (end === prefixAt) continue;
+      copyInto(call, bytes, prefixAt, prefix, prefix.length);
+      copyInto(call, bytes, prefixAt + prefix.length, message, messageLength);
+    }
+    this.#used = end;
+  }
+
+  #wipe(): void {
+    this.#arena.bytes.fill(0, 0, this.#used);
+    this.#used = 0;
+  }
+}

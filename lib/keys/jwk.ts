@@ -1,0 +1,52 @@
+// JSON Web Keys of type AKP (RFC 9964). ML-KEM and X-Wing take the same shape, as they do in WebCrypto.
+
+import { describeName, PqError } from '../checks/errors.ts';
+import { characterCodes, decodeBase64, encodeBase64 } from '../encoding/base64.ts';
+import { checkLimit, refuse } from '../encoding/refusal.ts';
+import type { Jwk } from '../schemes/scheme-types.ts';
+import type { AlgorithmName } from '../schemes/table.ts';
+import { refuseForeign } from './oids.ts';
+import { type KeyParts, type KeyView, LENGTHS, ownParts } from './parts.ts';
+
+function requireString(member: string, value: unknown): string {
+  if (value === undefined) refuse(`has no "${member}"`);
+  if (typeof value !== 'string') refuse(`has a "${member}" that is not a string`);
+  checkLimit(value.length);
+  return value;
+}
+
+function decodeMember(member: string, value: unknown): Uint8Array {
+  const codes = characterCodes(requireString(member, value));
+  try {
+    return decodeBase64(codes, `has a "${member}" that is not base64url`);
+  } finally {
+    codes.fill(0);
+  }
+}
+
+export function readJwk(jwk: object): KeyParts {
+  const { kty, alg, pub, priv, keys } = jwk as Record<string, unknown>;
+  if (kty === undefined && keys !== undefined) refuse('is a set of keys. Pass one of its "keys"');
+  const type = requireString('kty', kty);
+  if (['RSA', 'EC', 'OKP'].includes(type)) refuseForeign(`an ${type} key`);
+  if (type !== 'AKP') refuseForeign(`a key whose "kty", ${describeName(type)}, is not "AKP"`);
+  const name = requireString('alg', alg);
+  if (!Object.hasOwn(LENGTHS, name)) refuseForeign(`a key whose "alg", ${describeName(name)}, is unknown`);
+
+  const publicKey = decodeMember('pub', pub);
+  const seed = priv === undefined ? undefined : decodeMember('priv', priv);
+  try {
+    return ownParts({ algorithm: name as AlgorithmName, seed, publicKey });
+  } finally {
+    seed?.fill(0);
+  }
+}
+
+export function encodeJwk(caller: string, { algorithm, seed, secretKey, publicKey }: KeyView): Jwk {
+  if (secretKey && !seed) {
+    throw new PqError('ERR_PQ_NO_SEED', `${caller}: a JWK holds the seed, and this key was imported without one.`);
+  }
+  const jwk: Jwk = { kty: 'AKP', alg: algorithm, pub: publicKey && encodeBase64(publicKey, true) };
+  if (seed) jwk.priv = encodeBase64(seed, true);
+  return jwk;
+}

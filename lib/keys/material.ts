@@ -1,0 +1,120 @@
+// What stands behind a key object: its bytes, and its prepared form for each back end that has used it.
+
+import { copyOf, EMPTY, equalBytes } from '../checks/bytes.ts';
+import { PqError } from '../checks/errors.ts';
+import { type Engine, Item } from '../engine/engine.ts';
+import { AlgorithmId } from '../platform/abi.ts';
+import type { Bytes } from '../schemes/scheme-types.ts';
+import type { Spec } from '../schemes/specs.ts';
+
+/** A public key has only `publicKey`. A secret key has `secretKey`, and whichever others are known. */
+export interface Parts {
+  publicKey?: Bytes;
+  secretKey?: Bytes;
+  seed?: Bytes;
+}
+
+export class Material<S extends Spec = Spec> {
+  readonly secret: boolean;
+  /** The FIPS encoding. */
+  readonly raw: Bytes;
+  readonly #slots = new Map<Engine, ArrayBuffer>();
+  #holds = 0;
+  #destroyed = false;
+
+  /** Takes `parts` as its own. `engine` serves the key object's methods. */
+  constructor(
+    readonly engine: Engine,
+    readonly spec: S,
+    readonly parts: Parts,
+  ) {
+    this.secret = parts.secretKey !== undefined;
+    this.raw = parts.secretKey ?? (parts.publicKey as Bytes);
+  }
+
+  slotFor(engine: Engine, call: string): ArrayBuffer {
+    let slot = this.#slots.get(engine);
+    if (slot === undefined) {
+      if (this.#holds === 0) this.usable(call);
+      slot = engine.prepare(call, AlgorithmId[this.spec.name], this.secret, this.raw);
+      this.#slots.set(engine, slot);
+    }
+    return slot;
+  }
+
+  /** Checks and expands the key now, and wipes it if it fails. */
+  prepared(call: string): this {
+    try {
+      this.slotFor(this.engine, call);
+      return this;
+    } catch (error) {
+      this.destroy();
+      throw error;
+    }
+  }
+
+  /** Comes after the options are read, because a getter among them may destroy the key. */
+  usable(call: string): this {
+    if (this.#destroyed) throw new PqError('ERR_PQ_STATE', `${call}: the key has been destroyed.`);
+    return this;
+  }
+
+  /** Puts off the wipe until `release`, so that async work can finish. */
+  hold(): void {
+    this.#holds++;
+  }
+
+  release(): void {
+    this.#holds--;
+    this.#wipeIfDue();
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    this.#wipeIfDue();
+  }
+
+  #wipeIfDue(): void {
+    if (!this.#destroyed || this.#holds > 0) return;
+    this.raw.fill(0);
+    this.parts.seed?.fill(0);
+    for (const slot of this.#slots.values()) new Uint8Array(slot).fill(0);
+    this.#slots.clear();
+  }
+}
+
+/** A fresh key, or the key of a seed. */
+export function generateParts(engine: Engine, call: string, spec: Spec, seed?: Uint8Array): Required<Parts> {
+  const pair = engine.run(call, spec.keygen, [new Item(EMPTY, seed)])[0];
+  // Short arrays start out in the heap, where the garbage collector would leave copies of them as it moved them.
+  const parts = { publicKey: pair.publicKey, secretKey: copyOf(pair.secretKey), seed: copyOf(pair.seed) };
+  pair.secretKey.fill(0);
+  pair.seed.fill(0);
+  return parts;
+}
+
+/** Works out the rest of a secret key from its seed, or else its expanded form. */
+function completeParts(engine: Engine, call: string, spec: Spec, { seed, secretKey }: Parts): Parts {
+  // X-Wing's secret key is its seed.
+  if (seed || spec.lengths.secretKey === spec.lengths.seed) return generateParts(engine, call, spec, seed ?? secretKey);
+  const [publicKey] = engine.run(call, spec.publicKey, [new Item(secretKey as Bytes, EMPTY)]);
+  return { publicKey, secretKey: copyOf(secretKey as Bytes) };
+}
+
+/** Checks that the parts of a key agree, and prepares it. The secret ones among `given` are wiped. */
+export function importParts<S extends Spec>(engine: Engine, call: string, spec: S, given: Parts): Material<S> {
+  if (!given.seed && !given.secretKey) return new Material(engine, spec, given).prepared(call);
+  try {
+    const material = new Material(engine, spec, completeParts(engine, call, spec, given));
+    for (const part of ['secretKey', 'publicKey'] as const) {
+      if (!given[part] || equalBytes(given[part], material.parts[part] as Bytes)) continue;
+      material.destroy();
+      const fault = part === 'secretKey' ? 'expanded key does not follow from its seed' : 'public key is not its own';
+      throw new PqError('ERR_PQ_KEY', `${call}: this secret key's ${fault}.`);
+    }
+    return material.prepared(call);
+  } finally {
+    given.seed?.fill(0);
+    given.secretKey?.fill(0);
+  }
+}

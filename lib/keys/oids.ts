@@ -1,0 +1,44 @@
+import type { DerReader } from '../encoding/der.ts';
+import { refuse } from '../encoding/refusal.ts';
+import type { AlgorithmName } from '../schemes/table.ts';
+
+export const NIST = '2.16.840.1.101.3.4';
+
+export const OIDS: Record<AlgorithmName, string> = {
+  'ML-KEM-512': `${NIST}.4.1`,
+  'ML-KEM-768': `${NIST}.4.2`,
+  'ML-KEM-1024': `${NIST}.4.3`,
+  'MLKEM768-X25519': '1.3.6.1.4.1.62253.25722',
+  'ML-DSA-44': `${NIST}.3.17`,
+  'ML-DSA-65': `${NIST}.3.18`,
+  'ML-DSA-87': `${NIST}.3.19`,
+};
+
+export const DILITHIUM = 'a round-3 Dilithium key, which predates ML-DSA and cannot be converted';
+
+/** Keys that people bring by mistake. */
+const FOREIGN: [oid: RegExp, description: string][] = [
+  [/^1\.2\.840\.113549\.1\.1\./, 'an RSA key'],
+  [/^1\.2\.840\.10045\./, 'an EC key'],
+  [/^1\.2\.840\.10040\./, 'a classical DSA key'],
+  [/^1\.3\.101\.11[01]$/, 'an X25519 or X448 key'],
+  [/^1\.3\.101\.11[23]$/, 'an Ed25519 or Ed448 key'],
+  [/^2\.16\.840\.1\.101\.3\.4\.3\.3[2-4]$/, 'a key with a HashML-DSA identifier, which pqmagic does not read'],
+  [/^2\.16\.840\.1\.101\.3\.4\.3\.(2\d|3[01])$/, 'an SLH-DSA key'],
+  [/^1\.3\.6\.1\.4\.1\.2\.267\.(7|11)\./, DILITHIUM],
+  [/^1\.3\.6\.1\.4\.1\.2\.267\.12\./, 'a key for the 2023 draft of ML-DSA, which differs from the standard'],
+  [/^1\.3\.6\.1\.4\.1\.(2\.267\.8|22554\.5\.6)\./, 'a Kyber or draft ML-KEM key, which differs from the standard'],
+];
+
+export function refuseForeign(description: string): never {
+  return refuse(`holds ${description}`, 'ERR_PQ_ALGORITHM');
+}
+
+export function readAlgorithm(fields: DerReader): AlgorithmName {
+  const [oid, parameters] = fields.algorithm();
+  const name = (Object.keys(OIDS) as AlgorithmName[]).find((name) => OIDS[name] === oid);
+  if (!name)
+    refuseForeign(FOREIGN.find(([pattern]) => pattern.test(oid))?.[1] ?? `a key of the unknown algorithm ${oid}`);
+  if (parameters.tag !== undefined) refuse(`gives ${name} parameters, which must be absent`);
+  return name;
+}

@@ -1,0 +1,47 @@
+import { copyOf } from '../checks/bytes.ts';
+import { refuse } from '../encoding/refusal.ts';
+import type { Bytes } from '../schemes/scheme-types.ts';
+import { type AlgorithmName, DSA_LENGTHS, KEM_LENGTHS } from '../schemes/table.ts';
+
+/**
+ * What a key file holds, each part of the right length. A secret key has `seed`, `secretKey` or both, and sometimes
+ * `publicKey`. Whether the parts agree is a cryptographic question, which the key objects answer.
+ */
+export interface KeyParts<Part = Bytes> {
+  algorithm: AlgorithmName;
+  seed?: Part;
+  secretKey?: Part;
+  publicKey?: Part;
+}
+
+/** Parts that borrow their bytes. */
+export type KeyView = KeyParts<Uint8Array>;
+
+export type KeyKind = 'secret' | 'public';
+
+export const LENGTHS = { ...KEM_LENGTHS, ...DSA_LENGTHS };
+
+const PART_NAMES = { seed: 'seed', secretKey: 'expanded key', publicKey: 'public key' };
+
+export function kindOf(parts: KeyView): KeyKind {
+  return parts.seed || parts.secretKey ? 'secret' : 'public';
+}
+
+/** Checks the lengths and takes copies. */
+export function ownParts(view: KeyView): KeyParts {
+  const { algorithm } = view;
+  const present = (['seed', 'secretKey', 'publicKey'] as const).filter((part) => view[part]);
+  for (const part of present) {
+    const actual = view[part]?.length;
+    const expected = LENGTHS[algorithm][part];
+    if (actual !== expected) refuse(`holds an ${algorithm} ${PART_NAMES[part]} of ${actual} bytes, not ${expected}`);
+  }
+  const parts: KeyParts = { algorithm };
+  for (const part of present) parts[part] = copyOf(view[part] as Uint8Array);
+  return parts;
+}
+
+export function wipeParts(parts: KeyView): void {
+  parts.seed?.fill(0);
+  parts.secretKey?.fill(0);
+}

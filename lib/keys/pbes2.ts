@@ -1,0 +1,125 @@
+// Encrypted PKCS#8 (RFC 8018): PBES2 with PBKDF2 and AES-CBC, which the platform's WebCrypto computes.
+
+import { PqError } from '../checks/errors.ts';
+import {
+  algorithmIdentifier,
+  element,
+  INTEGER,
+  integer,
+  join,
+  malformed,
+  NULL,
+  OCTET_STRING,
+  SEQUENCE,
+} from '../encoding/der.ts';
+import { refuse } from '../encoding/refusal.ts';
+import type { Bytes } from '../schemes/scheme-types.ts';
+import { NIST } from './oids.ts';
+import { fieldsOf } from './pkix.ts';
+
+const RSADSI = '1.2.840.113549';
+const PBES2 = `${RSADSI}.1.5.13`;
+const PBKDF2 = `${RSADSI}.1.5.12`;
+const SCRYPT = '1.3.6.1.4.1.11591.4.11';
+const HMAC_SHA1 = `${RSADSI}.2.7`;
+const HMAC_SHA256 = `${RSADSI}.2.9`;
+const AES_256_CBC = `${NIST}.1.42`;
+const HASHES: Record<string, string> = {
+  [HMAC_SHA1]: 'SHA-1',
+  [HMAC_SHA256]: 'SHA-256',
+  [`${RSADSI}.2.10`]: 'SHA-384',
+  [`${RSADSI}.2.11`]: 'SHA-512',
+};
+const KEY_LENGTHS: Record<string, number> = { [`${NIST}.1.2`]: 16, [`${NIST}.1.22`]: 24, [AES_256_CBC]: 32 };
+const BLOCK = 16;
+const ITERATIONS = 600_000;
+const MAX_ITERATIONS = 10_000_000;
+
+interface Scheme {
+  hash: string;
+  salt: Bytes;
+  iterations: number;
+  keyLength: number;
+  iv: Bytes;
+}
+
+function unsupported(what: string): never {
+  return refuse(`is encrypted with ${what}, not PBKDF2 and AES-CBC. Convert it: openssl pkcs8 -topk8 -v2 aes-256-cbc`);
+}
+
+function readEncrypted(der: Uint8Array): [Scheme, cipherText: Bytes] {
+  const fields = fieldsOf(der);
+  const [schemeOid, schemeParameters] = fields.algorithm();
+  if (schemeOid !== PBES2) unsupported(`the old scheme ${schemeOid}`);
+  const cipherText = fields.read(OCTET_STRING).slice();
+  const steps = schemeParameters.sequence();
+
+  const [kdfOid, kdfParameters] = steps.algorithm();
+  if (kdfOid !== PBKDF2) unsupported(kdfOid === SCRYPT ? 'scrypt' : `the key derivation ${kdfOid}`);
+  const kdf = kdfParameters.sequence();
+  const salt = kdf.read(OCTET_STRING).slice();
+  const iterations = kdf.integer();
+  if (iterations > MAX_ITERATIONS) {
+    refuse(`asks for ${iterations} PBKDF2 iterations, past the limit of ${MAX_ITERATIONS}`, 'ERR_PQ_LENGTH');
+  }
+  const statedLength = kdf.tag === INTEGER ? kdf.integer() : undefined;
+  const hashOid = kdf.tag === SEQUENCE ? kdf.algorithm()[0] : HMAC_SHA1;
+  const hash = HASHES[hashOid] ?? unsupported(`the hash ${hashOid}`);
+
+  const [cipherOid, cipherParameters] = steps.algorithm();
+  const keyLength =
+    KEY_LENGTHS[cipherOid] ?? unsupported(cipherOid === `${RSADSI}.3.7` ? '3DES' : `the cipher ${cipherOid}`);
+  const iv = cipherParameters.read(OCTET_STRING).slice();
+
+  for (const reader of [fields, schemeParameters, steps, kdfParameters, kdf, cipherParameters]) reader.end();
+  const wholeBlocks = cipherText.length > 0 && cipherText.length % BLOCK === 0;
+  if (iterations === 0 || (statedLength ?? keyLength) !== keyLength || iv.length !== BLOCK || !wholeBlocks) malformed();
+  return [{ hash, salt, iterations, keyLength, iv }, cipherText];
+}
+
+async function deriveKey(caller: string, passphrase: Bytes, scheme: Scheme, usage: KeyUsage): Promise<CryptoKey> {
+  const { hash, salt, iterations, keyLength } = scheme;
+  const cipher = { name: 'AES-CBC', length: 8 * keyLength };
+  try {
+    const material = await crypto.subtle.importKey('raw', passphrase, 'PBKDF2', false, ['deriveKey']);
+    return await crypto.subtle.deriveKey({ name: 'PBKDF2', hash, salt, iterations }, material, cipher, false, [usage]);
+  } catch {
+    // Pages served over plain HTTP have no crypto.subtle, and Chromium has no AES-192.
+    throw new PqError('ERR_PQ_BACKEND', `${caller}: this needs PBKDF2 and AES-${cipher.length} from crypto.subtle.`);
+  }
+}
+
+/** The PKCS#8 inside `der`. */
+export async function decrypt(caller: string, der: Uint8Array, passphrase: Bytes): Promise<Bytes> {
+  const [scheme, cipherText] = readEncrypted(der);
+  const key = await deriveKey(caller, passphrase, scheme, 'decrypt');
+  let plain: Bytes | undefined;
+  try {
+    plain = new Uint8Array(await crypto.subtle.decrypt({ name: 'AES-CBC', iv: scheme.iv }, key, cipherText));
+    // One wrong passphrase in 256 gives valid padding, so the start of the result is checked too.
+    fieldsOf(plain).integer();
+    return plain;
+  } catch {
+    plain?.fill(0);
+    return refuse('does not open: the passphrase is wrong, or the file is damaged', 'ERR_PQ_PASSPHRASE');
+  }
+}
+
+export async function encrypt(caller: string, pkcs8: Bytes, passphrase: Bytes): Promise<Bytes> {
+  const [salt, iv] = [new Uint8Array(BLOCK), new Uint8Array(BLOCK)];
+  try {
+    crypto.getRandomValues(salt);
+    crypto.getRandomValues(iv);
+  } catch {
+    throw new PqError('ERR_PQ_RANDOM', `${caller}: crypto.getRandomValues failed.`);
+  }
+  const scheme = { hash: HASHES[HMAC_SHA256], salt, iterations: ITERATIONS, keyLength: 32, iv };
+  const key = await deriveKey(caller, passphrase, scheme, 'encrypt');
+  const cipherText = new Uint8Array(await crypto.subtle.encrypt({ name: 'AES-CBC', iv }, key, pkcs8));
+
+  const hash = algorithmIdentifier(HMAC_SHA256, element(NULL));
+  const kdf = algorithmIdentifier(PBKDF2, element(SEQUENCE, element(OCTET_STRING, [salt]), integer(ITERATIONS), hash));
+  const cipher = algorithmIdentifier(AES_256_CBC, element(OCTET_STRING, [iv]));
+  const identifier = algorithmIdentifier(PBES2, element(SEQUENCE, kdf, cipher));
+  return join(element(SEQUENCE, identifier, element(OCTET_STRING, [cipherText])));
+}

@@ -1,0 +1,125 @@
+// PKCS#8, SPKI and the key in a certificate: RFC 9881 for ML-DSA, RFC 9935 for ML-KEM, and the X-Wing draft.
+
+import {
+  algorithmIdentifier,
+  BIT_STRING,
+  DerReader,
+  element,
+  INTEGER,
+  integer,
+  join,
+  malformed,
+  OCTET_STRING,
+  SEQUENCE,
+} from '../encoding/der.ts';
+import { refuse } from '../encoding/refusal.ts';
+import type { Bytes } from '../schemes/scheme-types.ts';
+import { type AlgorithmName, DILITHIUM_LENGTHS } from '../schemes/table.ts';
+import { DILITHIUM, OIDS, readAlgorithm, refuseForeign } from './oids.ts';
+import { type KeyParts, type KeyView, LENGTHS, ownParts } from './parts.ts';
+
+const SEED = 0x80;
+const ATTRIBUTES = 0xa0;
+const PUBLIC_KEY = 0x81;
+const CERTIFICATE_VERSION = 0xa0;
+
+/** What some DER is, by the name that PEM gives it. */
+export type Label = 'PRIVATE KEY' | 'ENCRYPTED PRIVATE KEY' | 'PUBLIC KEY' | 'CERTIFICATE';
+
+/** The fields of the SEQUENCE that is the whole of `der`. */
+export function fieldsOf(der: Uint8Array): DerReader {
+  const file = new DerReader(der);
+  const fields = file.sequence();
+  file.end();
+  return fields;
+}
+
+/** The first two tags tell the structures apart. */
+export function labelOf(der: Uint8Array): Label {
+  const fields = fieldsOf(der);
+  if (fields.optional(INTEGER)) {
+    if (fields.tag === INTEGER) refuseForeign('an RSA or classical DSA key');
+    if (fields.tag === OCTET_STRING) refuseForeign('an EC key');
+    return 'PRIVATE KEY';
+  }
+  fields.read(SEQUENCE);
+  if (fields.tag === OCTET_STRING) return 'ENCRYPTED PRIVATE KEY';
+  return fields.tag === BIT_STRING ? 'PUBLIC KEY' : 'CERTIFICATE';
+}
+
+function readSpki(fields: DerReader): KeyParts {
+  const algorithm = readAlgorithm(fields);
+  const publicKey = fields.bits();
+  fields.end();
+  return ownParts({ algorithm, publicKey });
+}
+
+function readCertificate(fields: DerReader): KeyParts {
+  const body = fields.sequence();
+  fields.read(SEQUENCE);
+  fields.read(BIT_STRING);
+  fields.end();
+  body.optional(CERTIFICATE_VERSION);
+  // The serial number, signature algorithm, issuer, validity and subject come before the key.
+  for (const tag of [INTEGER, SEQUENCE, SEQUENCE, SEQUENCE, SEQUENCE]) body.read(tag);
+  return readSpki(body.sequence());
+}
+
+/** The contents of PKCS#8's privateKey. */
+function readPrivateKey(algorithm: AlgorithmName, contents: Uint8Array): KeyView {
+  const lengths = LENGTHS[algorithm];
+  const dilithium = DILITHIUM_LENGTHS[algorithm];
+  const expanded = (bytes: Uint8Array): KeyView => {
+    // oqsprovider appends the public key.
+    const length = bytes.length - lengths.publicKey;
+    if (length === lengths.secretKey) {
+      return { algorithm, secretKey: bytes.subarray(0, length), publicKey: bytes.subarray(length) };
+    }
+    if (dilithium === length || dilithium === bytes.length) refuseForeign(DILITHIUM);
+    return { algorithm, secretKey: bytes };
+  };
+
+  // An untagged value may start with any byte, so it is known by its length, which no tagged form shares.
+  if (contents.length === lengths.seed || algorithm === 'MLKEM768-X25519') return { algorithm, seed: contents };
+  if (contents.length === lengths.secretKey || contents.length === dilithium) return expanded(contents);
+
+  if (contents[0] === SEQUENCE) {
+    const both = fieldsOf(contents);
+    const view = { algorithm, seed: both.read(OCTET_STRING), secretKey: both.read(OCTET_STRING) };
+    both.end();
+    return view;
+  }
+  const choice = new DerReader(contents);
+  const view = choice.tag === SEED ? { algorithm, seed: choice.read(SEED) } : expanded(choice.read(OCTET_STRING));
+  choice.end();
+  return view;
+}
+
+function readPkcs8(fields: DerReader): KeyParts {
+  if (fields.integer() > 1) malformed();
+  const view = readPrivateKey(readAlgorithm(fields), fields.read(OCTET_STRING));
+  fields.optional(ATTRIBUTES);
+  if (fields.tag === PUBLIC_KEY) {
+    if (view.publicKey) refuse('holds its public key twice');
+    view.publicKey = fields.bits(PUBLIC_KEY);
+  }
+  fields.end();
+  return ownParts(view);
+}
+
+export function readDer(der: Uint8Array): KeyParts {
+  const label = labelOf(der);
+  if (label === 'ENCRYPTED PRIVATE KEY')
+    refuse('holds an encrypted key. Open it with decryptSecretKey', 'ERR_PQ_PASSPHRASE');
+  const read = { 'PRIVATE KEY': readPkcs8, 'PUBLIC KEY': readSpki, CERTIFICATE: readCertificate }[label];
+  return read(fieldsOf(der));
+}
+
+/** PKCS#8 of the seed, else of the expanded key, else SPKI. */
+export function encodeDer({ algorithm, seed, secretKey, publicKey }: KeyView): Bytes {
+  const identifier = algorithmIdentifier(OIDS[algorithm]);
+  const secret = seed ?? secretKey;
+  if (!secret) return join(element(SEQUENCE, identifier, element(BIT_STRING, [[0], publicKey ?? []])));
+  const choice = algorithm === 'MLKEM768-X25519' ? [secret] : element(seed ? SEED : OCTET_STRING, [secret]);
+  return join(element(SEQUENCE, integer(0), identifier, element(OCTET_STRING, choice)));
+}

@@ -1,0 +1,117 @@
+// The calls that ML-KEM, ML-DSA and X-Wing share: making and importing keys.
+
+import { checkBytes, checkLength, copyOf, EMPTY, isBytes } from '../checks/bytes.ts';
+import { describe, PqError } from '../checks/errors.ts';
+import { checkCount, newBatch, runBatch, runOne } from '../engine/batch.ts';
+import { type Engine, Item } from '../engine/engine.ts';
+import { decodeKey } from '../keys/key-files.ts';
+import { keyArgument, materialOf } from '../keys/key-object.ts';
+import { generateParts, importParts, Material, type Parts } from '../keys/material.ts';
+import type { Scheme } from './scheme-types.ts';
+import type { Spec } from './specs.ts';
+import { DILITHIUM_LENGTHS } from './table.ts';
+
+/** A raw key of the right length. `order` lists the call's arguments, where they are easily swapped. */
+export function rawKey(call: string, spec: Spec, name: 'secretKey' | 'publicKey', value: unknown, order?: string) {
+  const expected = spec.lengths[name];
+  const length = rawKeyLength(call, name, value);
+  if (length === expected) return value as Uint8Array;
+  let advice = '';
+  if (name === 'secretKey' && Object.values(DILITHIUM_LENGTHS).includes(length) && 'sign' in spec) {
+    advice = 'That is the length of a round-3 Dilithium key, which ML-DSA cannot use.';
+  } else if (name === 'secretKey' && length === spec.lengths.seed && !order) {
+    advice = 'If this is a seed, pass it to keygen, or as { seed } to importSecretKey.';
+  }
+  if (!advice) return checkLength(call, name, value, expected, order);
+  throw new PqError('ERR_PQ_LENGTH', `${call}: ${name} must be ${expected} bytes, got ${length}. ${advice}`);
+}
+
+export function rawKeyLength(call: string, name: string, value: unknown): number {
+  if (isBytes(value) || !materialOf(value)) return checkBytes(call, name, value);
+  throw new PqError(
+    'ERR_PQ_TYPE',
+    `${call}: ${name} must be a Uint8Array, got a key object. Call the key's own method.`,
+  );
+}
+
+/** Lends the secret key of a batch to `use`. A raw key is prepared once, for that batch alone. */
+export function withSecretKey<Outcome>(
+  engine: Engine,
+  call: string,
+  spec: Spec,
+  secretKey: unknown,
+  use: (key: Material) => Outcome,
+): Outcome {
+  const given = keyArgument(call, spec, true, secretKey);
+  if (given) return use(given);
+  const raw = copyOf(rawKey(call, spec, 'secretKey', secretKey), spec.lengths.secretKey);
+  const key = new Material(engine, spec, { secretKey: raw }).prepared(call);
+  try {
+    return use(key);
+  } finally {
+    // An async batch has taken its hold by now.
+    key.destroy();
+  }
+}
+
+const PAIR = ['seed', 'secretKey', 'publicKey'] as const;
+
+/** The types let a whole key pair pass for `{ seed }`, so it is taken too. */
+function holdsSeed(source: unknown): source is Record<keyof Parts, unknown> {
+  if (typeof source !== 'object' || source === null || !('seed' in source)) return false;
+  return Object.keys(source).every((name) => PAIR.includes(name as keyof Parts));
+}
+
+/** Private copies of whatever `source` holds. */
+function readSource(call: string, spec: Spec, kind: 'secret' | 'public', source: unknown): Parts {
+  if (isBytes(source) || materialOf(source)) {
+    const name = `${kind}Key` as const;
+    if (!isBytes(source)) throw new PqError('ERR_PQ_TYPE', `${call}: source is a key object already.`);
+    return { [name]: copyOf(rawKey(call, spec, name, source), spec.lengths[name]) };
+  }
+  if (!holdsSeed(source)) return decodeKey(call, source, { kind, algorithm: spec.name });
+  if (kind === 'public') throw new PqError('ERR_PQ_ALGORITHM', `${call}: a seed is a secret key.`);
+  const given = PAIR.map((name) => [name, source[name]] as const).filter(
+    ([name, part]) => name === 'seed' || part !== undefined,
+  );
+  const checked = given.map(([name, part]) => [name, checkLength(call, name, part, spec.lengths[name])] as const);
+  return Object.fromEntries(checked.map(([name, part]) => [name, copyOf(part, spec.lengths[name])]));
+}
+
+export function createScheme<S extends Spec, Secret, Public>(
+  spec: S,
+  engine: () => Engine,
+  SecretKey: new (material: Material<S>) => Secret,
+  PublicKey: new (material: Material<S>) => Public,
+): Scheme<Secret, Public> {
+  const { name, lengths } = spec;
+  const keygen = `${name} keygen`;
+  const load = (call: string, kind: 'secret' | 'public', source: unknown) =>
+    importParts(engine(), call, spec, readSource(call, spec, kind, source));
+
+  return {
+    name,
+    keygen(seed) {
+      const input = seed === undefined ? undefined : checkLength(keygen, 'seed', seed, lengths.seed);
+      return runOne(engine(), keygen, spec.keygen, new Item(EMPTY, input));
+    },
+    keygenBatch(count) {
+      const call = `${name} keygenBatch`;
+      if (!Number.isInteger(count)) {
+        const got = typeof count === 'number' ? count : describe(count);
+        throw new PqError('ERR_PQ_TYPE', `${call}: count must be an integer, got ${got}.`);
+      }
+      const items = new Array(checkCount(call, 'count', count)).fill(new Item(EMPTY, undefined));
+      return runBatch(newBatch(engine(), call, spec.keygen, items));
+    },
+    getPublicKey(secretKey) {
+      const call = `${name} getPublicKey`;
+      return runOne(engine(), call, spec.publicKey, new Item(rawKey(call, spec, 'secretKey', secretKey), EMPTY));
+    },
+    // A fresh key needs no check, so it is prepared at its first operation: many are only exported.
+    generateKey: () =>
+      new SecretKey(new Material(engine(), spec, generateParts(engine(), `${name} generateKey`, spec))),
+    importSecretKey: (source) => new SecretKey(load(`${name} importSecretKey`, 'secret', source)),
+    importPublicKey: (source) => new PublicKey(load(`${name} importPublicKey`, 'public', source)),
+  };
+}

@@ -1,0 +1,3 @@
+#include "constants.h"
+
+#include "generated/constants.inc"

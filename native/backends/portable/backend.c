@@ -1,0 +1,22 @@
+#include "kernels.h"
+
+/* Compilers vectorise these kernels, so they too leave secrets in vector registers. */
+#if PQ_HAVE_AVX2
+static void clear_sse_registers(void) {
+  __asm__ volatile(".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n pxor %%xmm\\n, %%xmm\\n\n .endr" ::
+                       : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",
+                         "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");
+}
+#define CLEAR_REGISTERS clear_sse_registers
+#elif PQ_HAVE_NEON
+#include "backends/neon/kernels.h"
+#define CLEAR_REGISTERS pq_neon_clear_registers
+#else
+#define CLEAR_REGISTERS NULL
+#endif
+
+const pq_backend *pq_portable_backend(void) {
+  static const pq_backend backend = {&pq_portable_keccak, &pq_portable_mlkem, &pq_portable_mldsa, CLEAR_REGISTERS,
+                                     pq_wipe};
+  return &backend;
+}

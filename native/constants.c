@@ -1,3 +1,0 @@
-#include "constants.h"
-
-#include "constants.inc"

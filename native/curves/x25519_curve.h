@@ -1,0 +1,220 @@
+/* The two x25519_kernels, over whichever field was included first. Every sum or difference is of two tight elements,
+ * and goes straight into a product. */
+#ifndef PQ_X25519_CURVE_H
+#define PQ_X25519_CURVE_H
+
+#include <string.h>
+
+#include "core/ct.h"
+#include "x25519.h"
+
+enum { A24 = 121666 }; /* (A + 2) / 4 */
+
+/* The u coordinate x / z. */
+typedef struct {
+  element x, z;
+} fraction;
+
+/* Extended coordinates on the Edwards curve: t = xy / z. */
+typedef struct {
+  element x, y, z, t;
+} edwards_point;
+
+typedef struct {
+  element a, b, c, d, e, f, g, h, u;
+  fraction next;
+  edwards_point sum;
+  uint64_t words[COMB_ENTRY_WORDS];
+  uint8_t scalar[COMB_DIGIT_BYTES];
+} scratch;
+
+static const element ZERO = {{0}}, ONE = {{1}};
+
+/* Only the ladder's products are worth their size inline. */
+static PQ_NOINLINE void product(element *h, const element *f, const element *g) { field_multiply(h, f, g); }
+
+/* h = f^(2^count) * g, where h is not g. */
+static PQ_NOINLINE void square_then_multiply(element *h, const element *f, int count, const element *g) {
+  *h = *f;
+  for (int i = 0; i < count; i++) field_square(h, h);
+  product(h, h, g);
+}
+
+/* h = z^(p - 2). The comments count the ones in each exponent. */
+static void invert(scratch *s, element *h, const element *z) {
+  square_then_multiply(&s->a, z, 3, z); /* z^9 */
+  product(&s->b, z, z);
+  product(&s->b, &s->b, &s->a);                   /* z^11 */
+  square_then_multiply(&s->c, &s->b, 1, &s->a);   /* 5 */
+  square_then_multiply(&s->a, &s->c, 5, &s->c);   /* 10 */
+  square_then_multiply(&s->c, &s->a, 10, &s->a);  /* 20 */
+  square_then_multiply(&s->d, &s->c, 20, &s->c);  /* 40 */
+  square_then_multiply(&s->c, &s->d, 10, &s->a);  /* 50 */
+  square_then_multiply(&s->a, &s->c, 50, &s->c);  /* 100 */
+  square_then_multiply(&s->d, &s->a, 100, &s->a); /* 200 */
+  square_then_multiply(&s->a, &s->d, 50, &s->c);  /* 250 */
+  square_then_multiply(h, &s->a, 5, &s->b);
+}
+
+PQ_INLINE limb mask_of(uint32_t bit) { return (limb)0 - ct_barrier(bit); }
+PQ_INLINE uint32_t bit_at(const uint8_t *bytes, int index) { return bytes[index >> 3] >> (index & 7) & 1; }
+
+static void load_point(element *u, const uint8_t *point) {
+  uint64_t words[4];
+  memcpy(words, point, sizeof words);
+  field_load(u, words);
+}
+
+/* The Montgomery ladder of RFC 7748, section 5, over the low `bits` of s->scalar. Adding the two points does not depend
+ * on their order, so choosing which to double takes the place of swapping them. */
+static PQ_NOINLINE void ladder(scratch *s, fraction *r, const uint8_t *point, int bits) {
+  load_point(&s->u, point);
+  *r = (fraction){ONE, ZERO};
+  s->next = (fraction){s->u, ONE};
+  uint32_t previous = 0;
+  for (int i = bits - 1; i >= 0; i--) {
+    const uint32_t bit = bit_at(s->scalar, i);
+    const limb swap = mask_of(bit ^ previous);
+    previous = bit;
+    field_add(&s->a, &r->x, &r->z);
+    field_subtract(&s->b, &r->x, &r->z);
+    field_add(&s->c, &s->next.x, &s->next.z);
+    field_subtract(&s->d, &s->next.x, &s->next.z);
+    field_multiply(&s->e, &s->d, &s->a);
+    field_multiply(&s->f, &s->c, &s->b);
+    field_select(&s->a, &s->c, swap);
+    field_select(&s->b, &s->d, swap);
+    field_square(&s->a, &s->a);
+    field_square(&s->b, &s->b);
+    field_subtract(&s->d, &s->e, &s->f);
+    field_add(&s->c, &s->e, &s->f);
+    field_subtract(&s->e, &s->a, &s->b);
+    field_square(&s->d, &s->d);
+    field_scale(&s->f, &s->e, A24);
+    field_square(&s->next.x, &s->c);
+    field_add(&s->f, &s->f, &s->b);
+    field_multiply(&r->x, &s->a, &s->b);
+    field_multiply(&s->next.z, &s->d, &s->u);
+    field_multiply(&r->z, &s->e, &s->f);
+  }
+  /* The scalar is even, so r is the result. */
+}
+
+/* The last step of both Edwards formulas (Hisil, Wong, Carter and Dawson, "Twisted Edwards curves revisited"). */
+static void complete_sum(scratch *s) {
+  product(&s->sum.x, &s->e, &s->f);
+  product(&s->sum.y, &s->g, &s->h);
+  product(&s->sum.z, &s->f, &s->g);
+  product(&s->sum.t, &s->e, &s->h);
+}
+
+static void double_sum(scratch *s) {
+  product(&s->a, &s->sum.x, &s->sum.x);
+  product(&s->b, &s->sum.y, &s->sum.y);
+  product(&s->c, &s->sum.z, &s->sum.z);
+  product(&s->e, &s->sum.x, &s->sum.y);
+  field_add(&s->e, &s->e, &s->e);
+  field_add(&s->h, &s->b, &s->a);
+  field_subtract(&s->g, &s->b, &s->a);
+  field_scale(&s->g, &s->g, 1);
+  field_scale(&s->c, &s->c, 2);
+  field_subtract(&s->f, &s->c, &s->g);
+  complete_sum(s);
+}
+
+/* Reads every entry, and keeps one. */
+static void look_up(uint64_t *words, const uint64_t *comb, uint32_t index) {
+  uint64_t kept[COMB_ENTRY_WORDS] = {0};
+  for (uint32_t entry = 0; entry < COMB_ENTRIES; entry++, comb += COMB_ENTRY_WORDS) {
+    const uint64_t mask = (uint64_t)0 - ct_barrier(((entry ^ index) - 1) >> 31);
+    PQ_UNROLL
+    for (int i = 0; i < COMB_ENTRY_WORDS; i++) kept[i] |= mask & comb[i];
+  }
+  memcpy(words, kept, sizeof kept);
+}
+
+/* Adds the point for a comb's teeth. With the last tooth clear, that is minus the entry for their complement. */
+static void add_teeth(scratch *s, const uint64_t *comb, uint32_t teeth) {
+  const limb negate = mask_of(1 ^ (teeth >> (COMB_TEETH - 1)));
+  look_up(s->words, comb, (teeth ^ (uint32_t)negate) & (COMB_ENTRIES - 1));
+  field_load(&s->a, s->words);
+  field_load(&s->b, s->words + 4);
+  field_load(&s->c, s->words + 8);
+  field_load(&s->d, s->words);
+  field_select(&s->a, &s->b, negate);
+  field_select(&s->b, &s->d, negate);
+  field_subtract(&s->d, &ZERO, &s->c);
+  field_select(&s->c, &s->d, negate);
+
+  field_add(&s->e, &s->sum.y, &s->sum.x);
+  field_subtract(&s->f, &s->sum.y, &s->sum.x);
+  product(&s->a, &s->a, &s->e);
+  product(&s->b, &s->b, &s->f);
+  product(&s->c, &s->c, &s->sum.t);
+  field_subtract(&s->e, &s->a, &s->b);
+  field_add(&s->h, &s->a, &s->b);
+  field_subtract(&s->f, &s->sum.z, &s->c);
+  field_add(&s->g, &s->sum.z, &s->c);
+  complete_sum(s);
+}
+
+/* The scalar plus the base point's order is odd, so it is a sum of +-2^i over all i below 260. Adding 2^260 - 1 as well
+ * leaves the sign of 2^i in bit i + 1. */
+static PQ_NOINLINE void multiply_base(scratch *s, fraction *r) {
+  uint32_t carry = 0;
+  for (int i = 0; i < COMB_DIGIT_BYTES; i++, carry >>= 8) {
+    carry += (uint32_t)s->scalar[i] + pq_x25519_comb_offset[i];
+    s->scalar[i] = (uint8_t)carry;
+  }
+  s->sum = (edwards_point){ZERO, ONE, ONE, ZERO};
+  for (int shift = COMB_SPACING; shift > 0; shift--) {
+    if (shift < COMB_SPACING) double_sum(s);
+    for (int comb = 0; comb < COMBS; comb++) {
+      uint32_t teeth = 0;
+      for (int t = 0; t < COMB_TEETH; t++)
+        teeth |= bit_at(s->scalar, COMB_SPACING * (COMB_TEETH * comb + t) + shift) << t;
+      add_teeth(s, pq_x25519_combs + (size_t)comb * COMB_ENTRIES * COMB_ENTRY_WORDS, teeth);
+    }
+  }
+  field_add(&r->x, &s->sum.z, &s->sum.y);
+  field_subtract(&r->z, &s->sum.z, &s->sum.y);
+}
+
+static bool has_low_order(const uint8_t *point) {
+  scratch s;
+  fraction eightfold;
+  s.scalar[0] = 8;
+  ladder(&s, &eightfold, point, 4);
+  field_store(s.words, &eightfold.z);
+  return (s.words[0] | s.words[1] | s.words[2] | s.words[3]) == 0;
+}
+
+static void multiply(pq_workspace *workspace, const x25519_job *jobs, size_t count) {
+  scratch *s = pq_secret_memory(workspace, sizeof *s);
+  fraction *results = pq_secret_memory(workspace, count * sizeof *results);
+  element *denominator = pq_secret_memory(workspace, sizeof *denominator);
+  /* Each numerator takes the denominators before its own here, and those after it from the shared inverse. */
+  *denominator = ONE;
+  for (size_t n = 0; n < count; n++) {
+    memcpy(s->scalar, jobs[n].scalar, X25519_BYTES);
+    s->scalar[0] &= 0xf8;
+    s->scalar[X25519_BYTES - 1] = (uint8_t)((s->scalar[X25519_BYTES - 1] & 0x3f) | 0x40);
+    s->scalar[X25519_BYTES] = 0;
+    if (jobs[n].point == NULL) {
+      multiply_base(s, &results[n]);
+    } else {
+      ladder(s, &results[n], jobs[n].point, 255);
+    }
+    product(&results[n].x, &results[n].x, denominator);
+    product(denominator, denominator, &results[n].z);
+  }
+  invert(s, &s->h, denominator);
+  for (size_t n = count; n-- > 0;) {
+    product(&s->u, &results[n].x, &s->h);
+    product(&s->h, &s->h, &results[n].z);
+    field_store(s->words, &s->u);
+    memcpy(jobs[n].result, s->words, X25519_BYTES);
+  }
+}
+
+#endif

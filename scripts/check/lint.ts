@@ -1,0 +1,9 @@
+// `npm run lint` checks all code, tests included. `npm run format` passes --write, and mends what it can.
+
+import { run } from '../build/tools.js';
+import { checkoutFiles } from './checkout.ts';
+
+const write = process.argv.includes('--write');
+
+run('biome', ['check', '--error-on-warnings', ...(write ? ['--write'] : [])]);
+run('clang-format', [...(write ? ['-i'] : ['--dry-run', '--Werror']), ...checkoutFiles('*.c', '*.cc', '*.h')]);

@@ -1,8 +1,0 @@
-// `npm run lint` checks all code, tests included. `npm run format` passes --write, and mends what it can.
-import { checkoutFiles } from './checkout.ts';
-import { run } from './tools.js';
-
-const write = process.argv.includes('--write');
-
-run('biome', ['check', '--error-on-warnings', ...(write ? ['--write'] : [])]);
-run('clang-format', [...(write ? ['-i'] : ['--dry-run', '--Werror']), ...checkoutFiles('*.c', '*.cc', '*.h')]);
