@@ -1,0 +1,94 @@
+// Builds dist/, which is what the package publishes of lib/. package.json's `exports` says who gets which part.
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { build, type OutputOptions, type Plugin } from 'rolldown';
+import { encodeText } from '../../lib/platform/text.ts';
+import { list, root } from './sources.js';
+import { digest, refresh, run } from './tools.js';
+
+const ENTRIES = ['index', 'webcrypto'];
+const WASM = 'wasm/pqmagic.wasm';
+
+const at = (path: string) => join(root, path);
+
+/** Redirects imports of a file, to another file or to a specifier that stays an import. */
+function redirect(targets: Record<string, string | { external: string }>): Plugin {
+  return {
+    name: 'redirect',
+    resolveId(specifier, importer) {
+      const target = importer && targets[relative(root, join(dirname(importer), specifier)).replaceAll('\\', '/')];
+      if (!target) return null;
+      return typeof target === 'string' ? at(target) : { id: target.external, external: true };
+    },
+  };
+}
+
+function buildLibrary(platform: string, output: OutputOptions) {
+  return build({
+    input: Object.fromEntries(ENTRIES.map((name) => [name, at(`lib/${name}.ts`)])),
+    platform: 'neutral',
+    makeAbsoluteExternalsRelative: false,
+    preserveEntrySignatures: 'strict',
+    transform: { target: 'es2022', define: { WASM_TEXT: JSON.stringify(encodeText(readFileSync(at(WASM)))) } },
+    plugins: [
+      redirect({
+        'lib/platform/node.ts': `lib/platform/${platform}.ts`,
+        'lib/platform/files.ts': 'lib/platform/embedded.ts',
+        [WASM]: { external: './pqmagic.wasm' },
+      }),
+    ],
+    // An import of one of Node's modules is unresolved here, and would break some bundler.
+    onLog(level, log, report) {
+      report(level === 'warn' ? 'error' : level, log);
+    },
+    output: { comments: { jsdoc: false }, ...output },
+  });
+}
+
+/** The code is CommonJS, which default Jest needs. `import` gets wrappers, so that both share one copy. */
+async function buildNode() {
+  const names = { entryFileNames: '[name].cjs', chunkFileNames: 'pqmagic-core.cjs' };
+  const { output } = await buildLibrary('node', { dir: at('dist'), format: 'cjs', strict: true, ...names });
+  for (const chunk of output) {
+    if (chunk.type !== 'chunk' || !chunk.isEntry) continue;
+    writeFileSync(at(`dist/${chunk.name}.js`), `export { ${chunk.exports.join(', ')} } from './${chunk.fileName}';\n`);
+  }
+}
+
+/** Declarations are CommonJS with wrappers too, so that a key made by `require` fits a function from `import`. */
+function buildTypes() {
+  const emitted = '.cache/types';
+  rmSync(at(emitted), { recursive: true, force: true });
+  run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'lib/tsconfig.json', '--outDir', emitted]);
+  const reachable = new Set(ENTRIES);
+  for (const name of reachable) {
+    const text = readFileSync(at(`${emitted}/${name}.d.ts`), 'utf8').replace(
+      /(['"])(\.[^'"]*)\.ts\1/g,
+      (_, __, path) => {
+        reachable.add(join(dirname(name), path));
+        return `'${path}.cjs'`;
+      },
+    );
+    mkdirSync(dirname(at(`dist/${name}`)), { recursive: true });
+    writeFileSync(at(`dist/${name}.d.cts`), text);
+  }
+  for (const name of ENTRIES) writeFileSync(at(`dist/${name}.d.ts`), `export * from './${name}.cjs';\n`);
+}
+
+const inputs = [...list('lib'), ...list('bench', /\.ts$/), WASM, 'scripts/build/bundle.ts', 'package-lock.json'];
+await refresh('dist/pqmagic-core.cjs', digest(inputs), async () => {
+  rmSync(at('dist'), { recursive: true, force: true });
+  await buildNode();
+  for (const platform of ['browser', 'workerd']) {
+    await buildLibrary(platform, { dir: at(`dist/${platform}`), chunkFileNames: 'pqmagic-core.js' });
+  }
+  copyFileSync(at(WASM), at('dist/workerd/pqmagic.wasm'));
+  buildTypes();
+  await build({
+    input: at('bench/cli/main.ts'),
+    platform: 'node',
+    makeAbsoluteExternalsRelative: false,
+    plugins: [redirect({ 'lib/index.ts': { external: './index.js' } })],
+    output: { file: at('dist/bench.js'), banner: '#!/usr/bin/env node' },
+  });
+});
