@@ -4,7 +4,6 @@ tools=${XDG_CACHE_HOME:-$HOME/.cache}/pqmagic-ci
 shared=$(dirname "$PWD")/shared
 
 export PQMAGIC_VECTORS=${PQMAGIC_VECTORS:-$shared/vectors}
-export PQMAGIC_AVX512_RUNNER=${PQMAGIC_AVX512_RUNNER:-$shared/avx512-emulator/run}
 export PQMAGIC_NODE26=$tools/node26/bin/node
 export PQMAGIC_OPENSSL=$tools/node26/bin/openssl
 export PQMAGIC_EMSCRIPTEN=$tools/emscripten/bin
@@ -51,7 +50,5 @@ install_python() {
 # The emulator compiles itself on first use, which takes minutes.
 start_emulator() {
   grep -qw avx512_vbmi2 /proc/cpuinfo && return
-  mkdir -p .cache
-  echo 'int main(void) { return 0; }' | gcc -static -x c - -o .cache/empty-program
-  "$PQMAGIC_AVX512_RUNNER" .cache/empty-program
+  test/avx512-emulator/build-bochs
 }

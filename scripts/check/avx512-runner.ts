@@ -1,5 +1,6 @@
 // Commands that run a static x86-64 program on a CPU other than this one.
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
+import { root } from '../build/sources.js';
 
 /** Each CPU's name in the Bochs runner and in Intel SDE. */
 const CPUS = {
@@ -11,12 +12,11 @@ const CPUS = {
 export type Cpu = keyof typeof CPUS;
 
 /**
- * What to put before a program so that PQMAGIC_AVX512_RUNNER runs it. `options` are those that only the Bochs runner
- * has, such as --xcr0 and --profile.
+ * What to put before a program so that test/avx512-emulator runs it, or the runner in PQMAGIC_AVX512_RUNNER. `options`
+ * are those that only the Bochs runner has, such as --xcr0 and --profile.
  */
 export function emulated(cpu: Cpu, ...options: string[]): string[] {
-  const runner = process.env.PQMAGIC_AVX512_RUNNER;
-  if (!runner) throw new Error('Set PQMAGIC_AVX512_RUNNER to an x86-64 emulator. docs/testing.md says which serve.');
+  const runner = process.env.PQMAGIC_AVX512_RUNNER || join(root, 'test/avx512-emulator/run');
   const [bochs, sde] = CPUS[cpu];
   if (!/^sde(64)?$/.test(basename(runner))) {
     return [runner, '--cpu', bochs, '--timeout', '900', '--stdin', '-', ...options];

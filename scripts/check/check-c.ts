@@ -1,5 +1,5 @@
-// `npm run tidy` runs clang-tidy, and `npm run warnings` compiles with GCC and clang. Both take files, or check all.
-// A back end is empty on another target, so each file is checked on its own.
+// The check `tidy` runs clang-tidy, and `warnings` compiles with GCC and clang. Both take files, or check all.
+// A back end's files compile to nothing for another CPU, so each file is checked for the CPU that its path names.
 
 import { CLANG } from '../build/native.ts';
 import { C_FLAGS, CXX_FLAGS, DEFINES, FLAGS } from '../build/sources.js';
@@ -36,7 +36,8 @@ const CHECKS: Record<string, (file: string) => string[][]> = {
 };
 
 const [check, ...named] = process.argv.slice(2);
-const files = named.length > 0 ? named : checkoutFiles('*.c', '*.cc', '*.S');
+// The emulator's boot ROM and self-test need flags of their own, which its scripts give.
+const files = named.length > 0 ? named : checkoutFiles('*.c', '*.cc', '*.S', ':!test/avx512-emulator');
 const commands = files.flatMap(CHECKS[check]);
 const failures = await runAll(commands);
 for (const failure of failures) console.error(failure);
