@@ -1,23 +1,9 @@
 import { defineConfig } from 'vitest/config';
+import { SUITES } from './scripts/check/checks.ts';
 
 const MINUTE = 60_000;
 
-// `*.test.ts` needs only Node and a compiler. Each other suite needs more, and `npm run test:<suite>` runs it.
-const SUITES = [
-  'vectors',
-  'avx512',
-  'cross',
-  'interop',
-  'browser',
-  'install',
-  'prebuilds',
-  'ct',
-  'memory',
-  'fuzz',
-  'mutants',
-  'soak',
-];
-
+// `*.test.ts` needs only Node and a compiler. Each other suite needs more, and `npm run check -- NAME` runs it.
 const project = (name: string, timeout: number) => ({
   test: {
     name,
@@ -33,6 +19,6 @@ export default defineConfig({
     allowOnly: false,
     // Vitest's default leaves a core idle, which on two cores is half of them.
     maxWorkers: '100%',
-    projects: [project('test', 3 * MINUTE), ...SUITES.map((name) => project(name, 15 * MINUTE))],
+    projects: [project('test', 3 * MINUTE), ...Object.keys(SUITES).map((name) => project(name, 15 * MINUTE))],
   },
 });

@@ -1,4 +1,4 @@
-// `npm run bench:counts`: what each operation costs in instructions, on CPUs that an emulator stands in for.
+// `npm run bench -- counts`: what each operation costs in instructions, on CPUs that an emulator stands in for.
 import { parseArgs } from 'node:util';
 import { missedTargets, type Options } from './report.ts';
 
@@ -8,7 +8,7 @@ const ARCHITECTURES: Record<string, () => Promise<{ report(options: Options): Pr
   riscv: () => import('./riscv.ts'),
 };
 
-const USAGE = `usage: npm run bench:counts -- [${Object.keys(ARCHITECTURES).join('] [')}] [options]
+const USAGE = `usage: npm run bench -- counts -- [${Object.keys(ARCHITECTURES).join('] [')}] [options]
   --only PATTERN    only the operations that match, such as "ML-KEM-768" or "87 sign"
   --signatures N    how many messages to sign
   --profile         also list pqmagic's instructions by function`;

@@ -1,4 +1,4 @@
-// `npm run bench:size`: what a browser bundle of the built package weighs. It fails when one is past its limit.
+// `npm run bench -- size`: what a browser bundle of the built package weighs. It fails when one is past its limit.
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
 import { root } from '../../scripts/build/sources.js';

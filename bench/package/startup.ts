@@ -1,4 +1,4 @@
-// `npm run bench:startup`: import plus the first ML-KEM-768 exchange, each time in a new process, beside noble.
+// `npm run bench -- startup`: import plus the first ML-KEM-768 exchange, each time in a new process, beside noble.
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';

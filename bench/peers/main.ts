@@ -1,4 +1,4 @@
-// npm run bench:peers [-- vector portable inlining javascript] [--only PATTERN] [--seconds S]
+// npm run bench -- peers [-- vector portable inlining javascript] [--only PATTERN] [--seconds S]
 // The C parts need cargo, CMake and libclang. The JavaScript part needs Node 26, or PQMAGIC_NODE26.
 import { parseArgs } from 'node:util';
 import { run } from '../../scripts/build/tools.js';

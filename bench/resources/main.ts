@@ -1,4 +1,4 @@
-// `npm run bench:resources`: memory, event-loop delay and scaling, each beside its target.
+// `npm run bench -- resources`: memory, event-loop delay and scaling, each beside its target.
 // Name probes as arguments to run only those. Each has a process of its own, so that none inherits another's heap.
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';

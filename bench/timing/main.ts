@@ -1,4 +1,4 @@
-// `npm run bench:timing [-- samples]` asks whether the time of a decapsulation tells two classes of secret apart.
+// `npm run bench -- timing [-- samples]` asks whether the time of a decapsulation tells two classes of secret apart.
 import { randomBytes, randomInt } from 'node:crypto';
 import { backend, ml_kem768, ml_kem768_x25519 } from '../../lib/index.ts';
 import {

@@ -1,5 +1,5 @@
 // WebAssembly against the JavaScript and WebAssembly peers: in this Node, in PQMAGIC_NODE26, and in Chromium.
-// Usage: npm run bench:wasm -- [seconds for each] [node] [node26] [chromium]
+// Usage: npm run bench -- wasm -- [seconds for each] [node] [node26] [chromium]
 import { cpus } from 'node:os';
 import { run } from '../../scripts/build/tools.js';
 import { raceInChromium } from './chromium.ts';

@@ -1,4 +1,4 @@
-// `npm run lint` checks all code, tests included. `npm run format` passes --write, and mends what it can.
+// `npm run check -- lint` checks all code, tests included. `npm run format` passes --write, and mends what it can.
 
 import { run } from '../build/tools.js';
 import { checkoutFiles } from './checkout.ts';

@@ -1,4 +1,4 @@
-// `npm run release:check` packs the publishable tarball, unless a binary is missing, stale or short of a back end.
+// `npm run check -- release` packs the publishable tarball, unless a binary is missing, stale or short of a back end.
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';

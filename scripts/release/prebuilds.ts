@@ -1,10 +1,10 @@
 // `npm run prebuilds [-- name ...]` cross-builds the addon with Zig's clang, into the layout that prebuildify uses.
-import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { addonSources, C_FLAGS, CXX_FLAGS, DEFINES, FLAGS, root } from '../build/sources.js';
 import { refresh } from '../build/tools.js';
+import { findZig } from '../check/needs.ts';
 import { runAll } from '../check/parallel.ts';
 import { nameOf, pathOf, releaseKey, TARGETS, type Target } from './targets.ts';
 
@@ -12,7 +12,7 @@ const headers: { include_dir: string; symbols: { v8: Record<string, string[]> } 
   'node-api-headers',
 );
 
-const zigProgram = ['zig', 'python-zig'].find((name) => spawnSync(name, ['version']).status === 0);
+const zigProgram = findZig();
 
 async function zig(invocations: string[][]) {
   if (!zigProgram) throw new Error('Zig is not on PATH: pip install ziglang');

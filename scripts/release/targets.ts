@@ -1,8 +1,8 @@
 // The platforms that get a prebuild. lib/platform/find-addon.ts finds them by the same names.
 import { execFileSync } from 'node:child_process';
-import { CLANG } from '../build/native.ts';
 import { list, root } from '../build/sources.js';
 import { digest } from '../build/tools.js';
+import { llvmProgram } from '../check/needs.ts';
 
 export interface Target {
   platform: 'linux' | 'darwin' | 'win32';
@@ -56,9 +56,8 @@ const FEATURES = { x64: [], arm64: ['--mattr=+sha3'], riscv64: ['--mattr=+v,+zbb
 
 /** The back ends that a compiler has left out of a prebuild. This works for the prebuilds that cannot be run, too. */
 export function missingKernels(target: Target): string[] {
-  const objdump = execFileSync(CLANG, ['-print-prog-name=llvm-objdump'], { encoding: 'utf8' }).trim();
   const options = { cwd: root, encoding: 'utf8', maxBuffer: 1 << 28 } as const;
-  const code = execFileSync(objdump, ['-d', ...FEATURES[target.arch], pathOf(target)], options);
+  const code = execFileSync(llvmProgram('llvm-objdump'), ['-d', ...FEATURES[target.arch], pathOf(target)], options);
   return Object.entries(KERNELS[target.arch])
     .filter(([name]) => !(name === 'AVX-512' && target.platform === 'darwin')) // native/backends/cpu.h says why
     .flatMap(([name, instruction]) => (instruction.test(code) ? [] : name));

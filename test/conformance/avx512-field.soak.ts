@@ -1,5 +1,5 @@
-// Hashing this vector's text takes an emulator minutes. test:avx512 checks the same kernels on every residue without
-// it, and test:vectors runs it where the CPU has AVX-512.
+// Hashing this vector's text takes an emulator minutes. The avx512 suite checks the same kernels on every residue
+// without it, and the vectors suite runs it where the CPU has AVX-512.
 import { expect, test } from 'vitest';
 import { capture } from './driver.ts';
 import { readVectors } from './register.ts';

@@ -1,0 +1,87 @@
+// Every name that `npm run bench` takes. To add one, add a row.
+import { ADDON, DIST, type Job, runJob, script } from '../scripts/check/jobs.ts';
+import * as need from '../scripts/check/needs.ts';
+
+const COUNTED = [need.cargo, need.qemu, ...need.crossCompilers];
+
+const BENCHMARKS: Record<string, Job> = {
+  api: {
+    about: 'pqmagic-bench. Its flags work without this name too',
+    after: [ADDON],
+    command: script('bench/cli/main.ts'),
+  },
+  peers: {
+    about: 'The JavaScript API beside Node 26 and the npm peers',
+    needs: [need.node26],
+    after: [ADDON],
+    command: script('bench/peers/node.ts'),
+  },
+  core: {
+    about: 'The C core beside the fastest C and Rust libraries',
+    needs: [need.cargo, need.debian('cmake'), need.libclang],
+    after: [ADDON],
+    command: script('bench/peers/main.ts', 'vector'),
+  },
+  portable: {
+    about: 'The portable back end beside the reference code',
+    needs: [need.cargo],
+    after: [ADDON],
+    command: script('bench/peers/main.ts', 'portable'),
+  },
+  inlining: {
+    about: "What inlining ML-KEM's reductions saves",
+    needs: [need.qemu],
+    after: [ADDON],
+    command: script('bench/peers/main.ts', 'inlining'),
+  },
+  wasm: {
+    about: 'WebAssembly beside the npm peers, in this Node, Node 26 and Chromium',
+    needs: [need.node26, need.chromium],
+    after: [ADDON, DIST],
+    command: script('bench/wasm/main.ts'),
+  },
+  browser: {
+    about: 'Serves a page that races pqmagic against noble',
+    after: [DIST],
+    command: ['node_modules/vite/bin/vite.js', 'bench/browser'],
+  },
+  resources: {
+    about: 'Memory, event-loop delay and scaling over cores',
+    needs: [need.debian('taskset', 'util-linux')],
+    after: [ADDON],
+    command: script('bench/resources/main.ts'),
+  },
+  startup: {
+    about: 'Import plus the first key exchange, beside noble',
+    after: [ADDON, DIST],
+    command: script('bench/package/startup.ts'),
+  },
+  size: { about: 'What browser bundles weigh', after: [DIST], command: script('bench/package/size.ts') },
+  timing: {
+    about: 'Whether the time of a decapsulation tells secrets apart',
+    after: [ADDON],
+    command: script('bench/timing/main.ts'),
+  },
+  'counts-x86': {
+    about: 'Instructions for AVX-512 and AVX2, counted in Bochs',
+    needs: [need.cargo, need.clang, need.objdump, need.mca, ...need.emulator],
+    after: [ADDON],
+    command: script('bench/counts/main.ts', 'x86'),
+  },
+  'counts-arm': {
+    about: 'Instructions for NEON, counted in QEMU',
+    needs: [...COUNTED, need.objdump, need.mca],
+    after: [ADDON],
+    command: script('bench/counts/main.ts', 'arm'),
+  },
+  'counts-riscv': {
+    about: 'Instructions for RISC-V, counted in QEMU',
+    needs: COUNTED,
+    after: [ADDON],
+    command: script('bench/counts/main.ts', 'riscv'),
+  },
+};
+
+const args = process.argv.slice(2);
+const flagsOnly = args[0]?.startsWith('-') && args[0] !== '--help';
+process.exitCode = runJob('bench', BENCHMARKS, flagsOnly ? ['api', ...args] : args);
