@@ -1,45 +1,41 @@
 // The public API, on every platform. Whatever is exported here is kept for good.
 
+import type { BackendInfo, BackendName } from './engine/backend-types.ts';
 import { backends } from './engine/backends.ts';
-import { createAlgorithms } from './schemes/algorithms.ts';
-import type { Algorithms, BackendInfo, BackendName, Dsa, Kem } from './schemes/scheme-types.ts';
+import { createAlgorithms } from './schemes/every-family.ts';
+import { hybrid } from './schemes/hybrid.ts';
+import { implement } from './schemes/implementation.ts';
+import { mlDsa } from './schemes/ml-dsa.ts';
+import { mlKem } from './schemes/ml-kem.ts';
+import type { Algorithms, Dsa, Kem } from './schemes/scheme-types.ts';
 
 export { PqError } from './checks/errors.ts';
-export { decryptSecretKey, encryptSecretKey, importKey } from './schemes/any-key.ts';
+export type { Abortable, ByteStream, Bytes, SignOptions, VerifyOptions } from './checks/value-types.ts';
+export type { BackendName } from './engine/backend-types.ts';
 export type {
-  Abortable,
-  Algorithms,
-  BackendName,
-  ByteStream,
-  Bytes,
   DecapsulationKey,
-  Dsa,
   Encapsulation,
   EncapsulationKey,
   Encoded,
   HashName,
   Jwk,
-  Kem,
   Key,
-  KeyPair,
   SecretKey,
-  SignedBy,
   SigningKey,
-  SignOptions,
   VerifyingKey,
-  VerifyOptions,
-} from './schemes/scheme-types.ts';
+} from './keys/key-types.ts';
+export { decryptSecretKey, encryptSecretKey, importKey } from './schemes/any-key.ts';
+export type { Algorithms, Dsa, Kem, KeyPair, SignedBy } from './schemes/scheme-types.ts';
 
-const algorithms = createAlgorithms(() => backends.chosen());
-
-export const ml_kem512: Kem = algorithms.ml_kem512;
-export const ml_kem768: Kem = algorithms.ml_kem768;
-export const ml_kem1024: Kem = algorithms.ml_kem1024;
+// Each is made by a call that is marked as pure, so that a bundler drops the algorithms that a program does not use.
+export const ml_kem512: Kem = /* @__PURE__ */ implement(mlKem, 'ML-KEM-512');
+export const ml_kem768: Kem = /* @__PURE__ */ implement(mlKem, 'ML-KEM-768');
+export const ml_kem1024: Kem = /* @__PURE__ */ implement(mlKem, 'ML-KEM-1024');
 /** X-Wing. Its secret key is its 32-byte seed. A low-order X25519 point, which is public, throws ERR_PQ_KEY. */
-export const ml_kem768_x25519: Kem = algorithms.ml_kem768_x25519;
-export const ml_dsa44: Dsa = algorithms.ml_dsa44;
-export const ml_dsa65: Dsa = algorithms.ml_dsa65;
-export const ml_dsa87: Dsa = algorithms.ml_dsa87;
+export const ml_kem768_x25519: Kem = /* @__PURE__ */ implement(hybrid, 'MLKEM768-X25519');
+export const ml_dsa44: Dsa = /* @__PURE__ */ implement(mlDsa, 'ML-DSA-44');
+export const ml_dsa65: Dsa = /* @__PURE__ */ implement(mlDsa, 'ML-DSA-65');
+export const ml_dsa87: Dsa = /* @__PURE__ */ implement(mlDsa, 'ML-DSA-87');
 
 /** The back end behind the exports above: the fastest that runs here, or PQMAGIC_BACKEND. */
 export function backend(): BackendInfo {
@@ -50,8 +46,8 @@ const byBackend = new Map<BackendName, Algorithms>();
 
 /** The same algorithms on one back end. Throws ERR_PQ_BACKEND if it cannot run here. */
 export function withBackend(name: BackendName): Algorithms {
-  const engine = backends.named('withBackend', name);
-  const found = byBackend.get(name) ?? createAlgorithms(() => engine);
+  backends.check('withBackend', name);
+  const found = byBackend.get(name) ?? createAlgorithms((core) => backends.named('withBackend', name, core));
   byBackend.set(name, found);
   return found;
 }

@@ -51,19 +51,19 @@ typedef enum {
 } pq_operation;
 
 typedef enum {
-  PQ_ML_KEM_512,
-  PQ_ML_KEM_768,
-  PQ_ML_KEM_1024,
-  PQ_ML_DSA_44,
-  PQ_ML_DSA_65,
-  PQ_ML_DSA_87,
-  PQ_X_WING,
-  PQ_SHA3_256, /* this and the rest serve PQ_HASH alone */
-  PQ_SHA3_512,
-  PQ_SHAKE128,
-  PQ_SHAKE256,
-  PQ_ALGORITHM_COUNT,
-} pq_algorithm;
+  PQ_ML_KEM,
+  PQ_ML_DSA,
+  PQ_HYBRID,
+  PQ_SLH_DSA,
+  PQ_FAMILY_COUNT,
+  PQ_HASHES = PQ_FAMILY_COUNT, /* they come with every family, and serve PQ_HASH alone */
+} pq_family_id;
+
+/* An algorithm's number names its family, and its row in that family's table. */
+enum { PQ_FAMILY_ROWS = 16 };
+#define PQ_ALGORITHM(family, row) ((uint32_t)(family) * PQ_FAMILY_ROWS + (uint32_t)(row))
+
+enum { PQ_SHA3_256 = PQ_ALGORITHM(PQ_HASHES, 0), PQ_SHA3_512, PQ_SHAKE128, PQ_SHAKE256 };
 
 enum {
   PQ_PREPARED = 1, /* `key` is the index of a slot, not the offset of a raw key */
@@ -91,9 +91,9 @@ typedef struct {
 
 typedef struct pq_backend pq_backend;
 
-/* Gives the back end once this CPU is known to run it and it has passed a known-answer test. Call it once and keep
- * the result, which any thread may use. */
-pq_status pq_open(const pq_backend **backend, uint32_t id, void *workspace);
+/* Gives the back end once this CPU is known to run it and it has passed the family's known-answer test. Call it before
+ * the first request to each family, and keep the result, which any thread may use. */
+pq_status pq_open(const pq_backend **backend, uint32_t id, uint32_t family, void *workspace);
 
 /* Whether this CPU and this build have the back end, without testing it. */
 int pq_supported(uint32_t id);

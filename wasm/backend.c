@@ -1,5 +1,5 @@
-#include "generated/tables.inc"
 #include "kernels.h"
+#include "generated/tables.inc"
 
 static void permute(uint64_t *const *states, size_t count) {
   if (count == 2) {
@@ -9,9 +9,6 @@ static void permute(uint64_t *const *states, size_t count) {
   }
 }
 
-/* The engine owns the registers, so there is no way to clear them. */
-const pq_backend *pq_wasm_backend(void) {
-  static const keccak_kernels keccak = {.lanes = 2, .permute = permute};
-  static const pq_backend backend = {&keccak, &pq_wasm_mlkem, &pq_wasm_mldsa, NULL, pq_wipe};
-  return &backend;
-}
+const keccak_kernels pq_wasm_keccak = {.lanes = 2, .permute = permute};
+
+const pq_backend *pq_wasm_backend(void) { return &pq_wasm_kernels; }

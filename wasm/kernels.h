@@ -4,6 +4,11 @@
 
 #include "backends/backend.h"
 
+/* Each file of families/ defines this, with only what its family uses, so that the linker drops the rest. None has
+ * `clear_registers`, because the engine owns the registers. */
+extern const pq_backend pq_wasm_kernels;
+
+extern const keccak_kernels pq_wasm_keccak;
 extern const mlkem_kernels pq_wasm_mlkem;
 extern const mldsa_kernels pq_wasm_mldsa;
 

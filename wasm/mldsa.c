@@ -2,8 +2,8 @@
 #include "backends/constants.h"
 #include "bits.h"
 #include "core/ct.h"
-#include "generated/mldsa_roots.inc"
 #include "reject.h"
+#include "generated/mldsa_roots.inc"
 
 enum { Q = MLDSA_Q, VECTORS = PQ_N / 4 };
 

@@ -1,8 +1,8 @@
 /* ML-KEM's kernels, on eight coefficients at a time. */
 #include "backends/constants.h"
 #include "bits.h"
-#include "generated/mlkem_roots.inc"
 #include "reject.h"
+#include "generated/mlkem_roots.inc"
 
 enum { Q = MLKEM_Q, VECTORS = PQ_N / 8 };
 

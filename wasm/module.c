@@ -17,7 +17,7 @@ static const pq_backend *backend;
 
 EXPORT(shared) void *pq_wasm_shared(void) { return &shared; }
 
-EXPORT(open) pq_status pq_wasm_open(void) { return pq_open(&backend, PQ_WASM, workspace); }
+EXPORT(open) pq_status pq_wasm_open(uint32_t family) { return pq_open(&backend, PQ_WASM, family, workspace); }
 
 EXPORT(run) pq_status pq_wasm_run(size_t slot_count) {
   if (slot_count > PQ_MAX_ITEMS) return PQ_BAD_REQUEST;

@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto';
 import { ml_dsa44, ml_dsa65, ml_dsa87 } from '@noble/post-quantum/ml-dsa.js';
 import { ml_kem512, ml_kem768, ml_kem1024 } from '@noble/post-quantum/ml-kem.js';
-import { AlgorithmId, Field, HEADER_WORDS, ITEM_WORDS, Operation } from '../../lib/platform/abi.ts';
+import { algorithmId, Field, HEADER_WORDS, ITEM_WORDS, Operation } from '../../lib/platform/abi.ts';
+import { algorithmNamed } from '../../lib/table/algorithms.ts';
 
 const KEMS = { 'ML-KEM-512': ml_kem512, 'ML-KEM-768': ml_kem768, 'ML-KEM-1024': ml_kem1024 };
 const DSAS = { 'ML-DSA-44': ml_dsa44, 'ML-DSA-65': ml_dsa65, 'ML-DSA-87': ml_dsa87 };
@@ -58,7 +59,7 @@ function dsaCall(algorithm: keyof typeof DSAS, operation: OperationName, index: 
 /** The results lie together at the end, so that the program prints both as the item's output. */
 function arena(algorithm: Algorithm, operation: OperationName, call: Call): Buffer {
   const head = new Uint32Array(HEADER_WORDS + ITEM_WORDS);
-  head.set([Operation[operation], AlgorithmId[algorithm], 1]);
+  head.set([Operation[operation], algorithmId(algorithmNamed(algorithm)), 1]);
   const item = head.subarray(HEADER_WORDS);
   const bytes = Buffer.alloc(1 << 15);
   let end = head.byteLength;

@@ -5,7 +5,7 @@ import { backend } from '../../lib/index.ts';
 import { BACKEND_NAMES } from '../../lib/platform/abi.ts';
 import { type Addon, addonBinary } from '../../lib/platform/addon.ts';
 import { platform } from '../../lib/platform/node.ts';
-import { createAlgorithms } from '../../lib/schemes/algorithms.ts';
+import { createAlgorithms } from '../../lib/schemes/every-family.ts';
 import { measure } from '../measure.ts';
 import type { Figure } from './probes.ts';
 
@@ -14,14 +14,15 @@ export async function overhead(native: boolean): Promise<Figure[]> {
   if (!native) return [];
   const addon = platform.loadAddon() as Addon;
   const id = BACKEND_NAMES.indexOf(backend().name);
-  addon.open(id);
   // The core refuses an arena this short at once, so the crossing into the addon is still paid for.
   const tooShort = new ArrayBuffer(4);
   let withCore = true;
   const run: Addon['run'] = (id, arena, ...slots) =>
     withCore ? addon.run(id, arena, ...slots) : 0 * addon.run(id, tooShort, ...slots);
-  const engine = new Engine(addonBinary({ ...addon, run }, id));
-  const { ml_kem768: kem, ml_dsa65: dsa } = createAlgorithms(() => engine);
+  const { ml_kem768: kem, ml_dsa65: dsa } = createAlgorithms(({ family }) => {
+    addon.open(id, family.id);
+    return new Engine(addonBinary({ ...addon, run }, id));
+  });
 
   const { publicKey, secretKey } = kem.keygen();
   const [receiver, sender] = [kem.importSecretKey(secretKey), kem.importPublicKey(publicKey)];

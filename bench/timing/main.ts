@@ -2,7 +2,7 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { backend, ml_kem768, ml_kem768_x25519 } from '../../lib/index.ts';
 import {
-  AlgorithmId,
+  algorithmId,
   BACKEND_NAMES,
   type BackendName,
   Field,
@@ -13,6 +13,9 @@ import {
 import { type Addon, addonBinary } from '../../lib/platform/addon.ts';
 import type { Binary } from '../../lib/platform/binary.ts';
 import { platform } from '../../lib/platform/node.ts';
+import { wasmBinary } from '../../lib/platform/wasm.ts';
+import { implementationOf } from '../../lib/schemes/every-family.ts';
+import { algorithmNamed } from '../../lib/table/algorithms.ts';
 import { largestT } from './welch.ts';
 
 const SAMPLES = Number(process.argv[2] ?? 100_000);
@@ -24,7 +27,7 @@ const S_BYTES = 3 * 384;
 
 interface Experiment {
   name: string;
-  algorithm: keyof typeof AlgorithmId;
+  algorithm: string;
   /** A secret key and a ciphertext of one class. */
   input(which: number): Uint8Array[];
   /** Class 1 takes this many steps more, to show what the test can see. */
@@ -63,7 +66,7 @@ function measure(binary: Binary, { algorithm, input, planted = 0 }: Experiment):
   const pool = new Uint8Array(POOL * SECRET);
   const poolClasses = randomBytes(POOL).map((byte) => byte & 1);
   const request = new Uint32Array(KEY / 4);
-  request.set([Operation.decapsulate, AlgorithmId[algorithm], 1]);
+  request.set([Operation.decapsulate, algorithmId(algorithmNamed(algorithm)), 1]);
   request[HEADER_WORDS + Field.key] = KEY;
   request[HEADER_WORDS + Field.input] = TEXT;
   request[HEADER_WORDS + Field.secret] = SECRET;
@@ -91,19 +94,19 @@ function measure(binary: Binary, { algorithm, input, planted = 0 }: Experiment):
   );
 }
 
-function open(name: BackendName): Binary {
-  if (name === 'wasm') return platform.openWasm();
+function open(name: BackendName, algorithm: string): Binary {
+  const core = implementationOf(algorithmNamed(algorithm));
+  if (name === 'wasm') return wasmBinary(core);
   const [addon, id] = [platform.loadAddon?.() as Addon, BACKEND_NAMES.indexOf(name)];
-  if (addon.open(id) !== Status.ok) throw new Error(`${name} does not open`);
+  if (addon.open(id, core.family.id) !== Status.ok) throw new Error(`${name} does not open`);
   return addonBinary(addon, id);
 }
 
 if (!Number.isInteger(SAMPLES) || SAMPLES < 1000) throw new Error('The number of samples must be 1000 or more.');
 console.log(`Largest |t| over ${SAMPLES} decapsulations. Target: below ${THRESHOLD}, and the control above it.`);
 for (const name of backend().available) {
-  const binary = open(name);
   for (const experiment of EXPERIMENTS) {
-    const t = measure(binary, experiment);
+    const t = measure(open(name, experiment.algorithm), experiment);
     const met = t > THRESHOLD === (experiment.planted !== undefined);
     console.log(
       `${name.padEnd(9)} ${experiment.name.padEnd(45)} ${t.toFixed(1).padStart(6)}  ${met ? 'met' : 'MISSED'}`,

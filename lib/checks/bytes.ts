@@ -1,8 +1,8 @@
 // Checks on the caller's byte strings. They read the engine's own view of an array, so they accept one from any realm,
 // ignore an overridden `length`, and run none of the caller's code.
 
-import type { Bytes } from '../schemes/scheme-types.ts';
 import { describe, PqError } from './errors.ts';
+import type { Bytes } from './value-types.ts';
 
 const typedArray = Object.getPrototypeOf(Uint8Array.prototype);
 const getter = <Value>(name: PropertyKey) =>

@@ -1,15 +1,15 @@
 // Options may have getters, which may detach buffers or destroy keys. So each call reads its options once, and first.
 
-import type { Signal } from '../schemes/scheme-types.ts';
-import { checkBytes, checkLength, isBytes, viewOf } from './bytes.ts';
+import { checkLength, isBytes } from './bytes.ts';
 import { describe, describeName, PqError } from './errors.ts';
+import type { Signal } from './value-types.ts';
 
 type OptionName = 'context' | 'extraEntropy' | 'randomness' | 'signal';
 export type Options = Readonly<Partial<Record<Exclude<OptionName, 'signal'>, unknown> & { signal: Signal }>>;
 
 const NONE: Options = { context: undefined, extraEntropy: undefined, randomness: undefined, signal: undefined };
 
-function illTyped(call: string, name: string, expected: string, value: unknown): PqError {
+export function illTyped(call: string, name: string, expected: string, value: unknown): PqError {
   return new PqError('ERR_PQ_OPTION', `${call}: ${name} must be ${expected}, got ${describe(value)}.`);
 }
 
@@ -46,27 +46,4 @@ export function randomnessOf(call: string, name: string, value: unknown, length:
   if (value === undefined) return undefined;
   if (!isBytes(value)) throw illTyped(call, name, `a Uint8Array${name === 'extraEntropy' ? ' or false' : ''}`, value);
   return checkLength(call, name, value, length);
-}
-
-const DETERMINISTIC = new Uint8Array(32);
-
-/** FIPS 204's rnd. */
-export function entropyOf(call: string, { extraEntropy }: Options): Uint8Array | undefined {
-  return extraEntropy === false ? DETERMINISTIC : randomnessOf(call, 'extraEntropy', extraEntropy, 32);
-}
-
-const PURE_WITHOUT_CONTEXT = new Uint8Array(2);
-
-/** What FIPS 204 puts before the message in M'. HashML-DSA has `oid`, that of its hash. */
-export function prefixOf(call: string, context: unknown, oid?: readonly number[]): Uint8Array {
-  if (context === undefined && oid === undefined) return PURE_WITHOUT_CONTEXT;
-  if (context !== undefined && !isBytes(context)) throw illTyped(call, 'context', 'a Uint8Array', context);
-  const length = context === undefined ? 0 : checkBytes(call, 'context', context);
-  if (length > 255) throw new PqError('ERR_PQ_LENGTH', `${call}: context must be at most 255 bytes, got ${length}.`);
-  const prefix = new Uint8Array(2 + length + (oid?.length ?? 0));
-  prefix[0] = oid ? 1 : 0;
-  prefix[1] = length;
-  if (context !== undefined) prefix.set(viewOf(context, 0, length), 2);
-  if (oid) prefix.set(oid, 2 + length);
-  return prefix;
 }

@@ -1,7 +1,7 @@
 // Base64 by arithmetic alone. A table look-up would show a secret's digits in the cache.
 
 import { allocate } from '../checks/bytes.ts';
-import type { Bytes } from '../schemes/scheme-types.ts';
+import type { Bytes } from '../checks/value-types.ts';
 import { refuse } from './refusal.ts';
 
 /** -1 if low <= x <= high, else 0. */

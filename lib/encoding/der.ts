@@ -1,7 +1,7 @@
 // The little of DER that key files use. Nothing recurses: a value is entered only where a caller expects it.
 
 import { allocate } from '../checks/bytes.ts';
-import type { Bytes } from '../schemes/scheme-types.ts';
+import type { Bytes } from '../checks/value-types.ts';
 import { refuse } from './refusal.ts';
 
 export const INTEGER = 0x02;

@@ -1,105 +1,140 @@
-// Chooses a back end. Each is loaded and tested at its first use, and never before.
+// Chooses a back end. Each family is loaded and tested on it at the family's first use, and never before.
 
 import { describeName, PqError } from '../checks/errors.ts';
 import { BACKEND_NAMES, Status } from '../platform/abi.ts';
 import { type Addon, addonBinary } from '../platform/addon.ts';
-import type { Binary, Platform } from '../platform/binary.ts';
+import type { Binary, Core, Platform } from '../platform/binary.ts';
 import { platform } from '../platform/node.ts';
-import type { BackendInfo, BackendName } from '../schemes/scheme-types.ts';
+import { wasmBinary } from '../platform/wasm.ts';
+import { type Family, ML_KEM } from '../table/families.ts';
+import type { BackendInfo, BackendName } from './backend-types.ts';
 import { Engine } from './engine.ts';
 import { Gate } from './scheduling.ts';
 
 /** Why a back end cannot run. It is `expected` of a CPU or platform that never had it. */
-interface Refusal {
-  reason: string;
-  expected: boolean;
+class Refusal {
+  constructor(
+    readonly reason: string,
+    readonly expected = false,
+  ) {}
 }
 
-const messageOf = (error: unknown) => String((error as Error).message);
+function attempt<Result>(action: () => Result): Result | Refusal {
+  try {
+    return action();
+  } catch (error) {
+    // The caller's stack ran out, which says nothing of the back end.
+    if (error instanceof RangeError) throw error;
+    return new Refusal(String((error as Error).message));
+  }
+}
 
 export class Backends {
   readonly #platform: Platform;
-  readonly #opened = new Map<BackendName, Engine | Refusal>();
-  #native: { addon: Addon; gate: Gate } | Refusal | undefined;
-  #chosen: { name: BackendName; engine: Engine; fallbackReason: string } | undefined;
+  /** By back end and family. */
+  readonly #engines = new Map<string, Engine>();
+  /** A native back end that has failed one family's self-test is not given another family. */
+  readonly #refused = new Map<BackendName, Refusal>();
+  #addon: Addon | Refusal | undefined;
+  #forced: string | undefined;
+  #gate: Gate | undefined;
+  #wasmRuns = false;
 
   constructor(platform: Platform) {
     this.#platform = platform;
   }
 
-  /** The engine behind the package's own exports. */
-  chosen(): Engine {
-    return (this.#chosen ?? this.#choose()).engine;
+  /** The engine behind the package's own exports of a family. */
+  chosen(core: Core): Engine {
+    return this.#choose((name) => this.#open(name, core)).opened;
+  }
+
+  /** The engine of a family on a back end that `check` has passed. */
+  named(call: string, name: BackendName, core: Core): Engine {
+    return this.#insist(call, name, (name) => this.#open(name, core));
+  }
+
+  /** Throws unless `name` is a back end that runs here. */
+  check(call: string, name: unknown): void {
+    this.#insist(call, name, (name) => this.#probe(name));
   }
 
   describe(): BackendInfo {
-    const { name, fallbackReason } = this.#chosen ?? this.#choose();
-    const available = BACKEND_NAMES.filter((each) => this.#open(each) instanceof Engine);
+    const { name, fallbackReason } = this.#choose((name) => this.#probe(name));
+    const available = BACKEND_NAMES.filter((each) => !(this.#probe(each) instanceof Refusal));
     return fallbackReason ? { name, available, fallbackReason } : { name, available };
   }
 
-  named(call: string, name: unknown): Engine {
+  #insist<Opened>(call: string, name: unknown, open: (name: BackendName) => Opened | Refusal): Opened {
     if (!BACKEND_NAMES.includes(name as BackendName)) {
       const names = BACKEND_NAMES.join(', ');
       throw new PqError('ERR_PQ_BACKEND', `${call}: the back end must be one of ${names}, got ${describeName(name)}.`);
     }
-    const opened = this.#open(name as BackendName);
-    if (opened instanceof Engine) return opened;
+    const opened = open(name as BackendName);
+    if (!(opened instanceof Refusal)) return opened;
     throw new PqError('ERR_PQ_BACKEND', `${call}: the ${name} back end cannot run here: ${opened.reason}`);
   }
 
-  #choose() {
-    const forced = this.#platform.forcedBackend?.();
-    if (forced) {
-      this.#chosen = { name: forced as BackendName, engine: this.named('PQMAGIC_BACKEND', forced), fallbackReason: '' };
-      return this.#chosen;
+  #choose<Opened>(open: (name: BackendName) => Opened | Refusal) {
+    // Read once, so that every family goes by the same value.
+    this.#forced ??= this.#platform.forcedBackend?.() ?? '';
+    if (this.#forced) {
+      const opened = this.#insist('PQMAGIC_BACKEND', this.#forced, open);
+      return { name: this.#forced as BackendName, opened, fallbackReason: '' };
     }
     const reasons = new Set<string>();
     for (const name of BACKEND_NAMES) {
-      const opened = this.#open(name);
-      if (opened instanceof Engine) {
-        this.#chosen = { name, engine: opened, fallbackReason: [...reasons].join('; ') };
-        return this.#chosen;
-      }
+      const opened = open(name);
+      if (!(opened instanceof Refusal)) return { name, opened, fallbackReason: [...reasons].join('; ') };
       if (!opened.expected) reasons.add(opened.reason);
     }
     throw new PqError('ERR_PQ_BACKEND', `No back end can run here: ${[...reasons].join('; ')}`);
   }
 
-  #open(name: BackendName): Engine | Refusal {
-    const opened = this.#opened.get(name) ?? (name === 'wasm' ? this.#openWasm() : this.#openNative(name));
-    this.#opened.set(name, opened);
-    return opened;
+  /** Whether a back end runs, without any family's WebAssembly. The addon shows it by the quickest self-test. */
+  #probe(name: BackendName): unknown {
+    if (name !== 'wasm') return this.#openNative(name, ML_KEM);
+    const outcome = this.#wasmRuns || attempt(() => this.#platform.checkWasm?.());
+    this.#wasmRuns = !(outcome instanceof Refusal);
+    return outcome;
   }
 
-  #openWasm(): Engine | Refusal {
-    let binary: Binary;
-    try {
-      binary = this.#platform.openWasm();
-    } catch (error) {
-      return { reason: messageOf(error), expected: false };
-    }
-    return new Engine(binary);
+  #open(name: BackendName, core: Core): Engine | Refusal {
+    if (name !== 'wasm') return this.#openNative(name, core.family);
+    return this.#engine(name, core.family, () => attempt(() => wasmBinary(core)));
   }
 
-  #openNative(name: BackendName): Engine | Refusal {
-    this.#native ??= this.#loadAddon();
-    if ('reason' in this.#native) return this.#native;
-    const { addon, gate } = this.#native;
+  #openNative(name: BackendName, family: Family): Engine | Refusal {
+    const { loadAddon } = this.#platform;
+    if (!loadAddon) return new Refusal('this platform has no native addons', true);
+    this.#addon ??= attempt(loadAddon) as Addon | Refusal;
+    const addon = this.#addon;
+    if (addon instanceof Refusal) return addon;
     const id = BACKEND_NAMES.indexOf(name);
-    const status = addon.open(id);
-    if (status === Status.ok) return new Engine(addonBinary(addon, id), gate);
-    if (status === Status.unsupported) return { reason: 'this CPU or this build does not have it', expected: true };
-    return { reason: `${name} failed its self-test`, expected: false };
+    const open = () => {
+      const status = addon.open(id, family.id);
+      if (status === Status.ok) return addonBinary(addon, id);
+      const absent = status === Status.unsupported;
+      const refusal = new Refusal(
+        absent ? 'this CPU or this build does not have it' : `${name} failed its self-test`,
+        absent,
+      );
+      this.#refused.set(name, refusal);
+      return refusal;
+    };
+    return this.#refused.get(name) ?? this.#engine(name, family, open);
   }
 
-  #loadAddon() {
-    if (!this.#platform.loadAddon) return { reason: 'this platform has no native addons', expected: true };
-    try {
-      return { addon: this.#platform.loadAddon() as Addon, gate: new Gate(this.#platform.threads?.() ?? 1) };
-    } catch (error) {
-      return { reason: messageOf(error), expected: false };
-    }
+  #engine(name: BackendName, family: Family, open: () => Binary | Refusal): Engine | Refusal {
+    const key = `${name} ${family.id}`;
+    let engine = this.#engines.get(key);
+    if (engine) return engine;
+    const binary = open();
+    if (binary instanceof Refusal) return binary;
+    this.#gate ??= new Gate(this.#platform.threads?.() ?? 1);
+    engine = new Engine(binary, binary.runAsync && this.#gate);
+    this.#engines.set(key, engine);
+    return engine;
   }
 }
 

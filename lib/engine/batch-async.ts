@@ -1,14 +1,12 @@
 // Runs a batch without blocking the event loop: its inputs are copied at once, and its chunks then wait their turns.
 
 import { copyInto, isBytes } from '../checks/bytes.ts';
+import { atIndex } from '../checks/errors.ts';
 import { throwIfAborted } from '../checks/options.ts';
-import type { Material } from '../keys/material.ts';
+import type { Signal } from '../checks/value-types.ts';
 import { MAX_ITEMS } from '../platform/abi.ts';
-import { MU_BYTES, muItem } from '../schemes/mu.ts';
-import type { Signal } from '../schemes/scheme-types.ts';
-import { type Batch, type Chunk, inputBytes, isLong, itemsOf, muOf, split, wipeResults } from './batch.ts';
-import { Item } from './engine.ts';
-import { PIECE_BYTES } from './shake.ts';
+import { type Batch, type Chunk, inputBytes, isLong, itemsOf, split, wipeResults } from './batch.ts';
+import { Item, type PreparedKey } from './request.ts';
 
 /** With no other thread, one request is as long as the event loop waits. */
 const ITEMS_PER_TURN = 16;
@@ -59,22 +57,26 @@ function restore({ shape }: Batch<unknown>, items: Item[], copy: Uint8Array): It
 async function runChunk<Result>(batch: Batch<Result>, chunk: Chunk, copy: Uint8Array, signal: Signal | undefined) {
   const { engine, call, shape } = batch;
   throwIfAborted(signal);
-  let items = restore(batch, itemsOf(batch, chunk), copy);
-  let unwiped = copy.length;
-  if (isLong(items[0])) {
-    const [{ key, input, message, prefix }] = items;
-    const hash = muOf(engine, call, shape, key, prefix);
-    for (let at = 0; at < message.length; at += PIECE_BYTES) {
-      throwIfAborted(signal);
-      await hash.updateAsync(message, at, message.length);
-      message.fill(0, at, at + PIECE_BYTES);
-    }
-    unwiped -= message.length;
-    items = [muItem(key, input, hash.digest(MU_BYTES))];
+  const items = restore(batch, itemsOf(batch, chunk), copy);
+  if (!(shape.inSteps && isLong(items[0]))) {
+    const results = await engine.runAsync(call, shape, items, chunk.first);
+    copy.fill(0);
+    return results;
   }
-  const results = await engine.runAsync(call, shape, items, chunk.first);
-  copy.fill(0, 0, unwiped);
-  return results;
+  const steps = shape.inSteps(items[0]);
+  try {
+    let next = steps.next();
+    while (!next.done) {
+      throwIfAborted(signal);
+      next = steps.next(await Promise.all(next.value.map(({ shape, items }) => engine.runAsync(call, shape, items))));
+    }
+    copy.fill(0);
+    return [next.value];
+  } catch (error) {
+    throw atIndex(error, chunk.first);
+  } finally {
+    steps.return(undefined as Result);
+  }
 }
 
 /**
@@ -116,7 +118,7 @@ export async function runBatchAsync<Result>(batch: Batch<Result>, signal: Signal
   // A small batch is spread over the threads, in chunks that still fill the lanes.
   const spread = Math.min(MAX_ITEMS, LANES * Math.ceil(items.length / (LANES * width)));
   const chunks = split(batch, engine.threaded ? spread : ITEMS_PER_TURN);
-  const keys = new Set<Material>();
+  const keys = new Set<PreparedKey>();
   for (const chunk of chunks) for (const { key } of itemsOf(batch, chunk)) if (!isBytes(key)) keys.add(key);
 
   const copies = new Map<Chunk, Uint8Array>();

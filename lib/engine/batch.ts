@@ -1,22 +1,16 @@
 // Runs any number of checked items, with messages of any length, as requests that each fit the arena.
 
-import { copyOf, isBytes } from '../checks/bytes.ts';
+import { isBytes } from '../checks/bytes.ts';
 import { atIndex, describe, PqError } from '../checks/errors.ts';
-import { Material } from '../keys/material.ts';
-import { MAX_ITEMS, Operation } from '../platform/abi.ts';
+import { MAX_ITEMS } from '../platform/abi.ts';
 import { ARENA_BYTES } from '../platform/binary.ts';
-import { MU_BYTES, muItem, startMu } from '../schemes/mu.ts';
-import type { Spec } from '../schemes/specs.ts';
-import { arenaBytes, type Engine, type Item, type Shape } from './engine.ts';
+import type { Engine } from './engine.ts';
+import { arenaBytes, type Item, type Shape } from './request.ts';
 
 const MOST_ITEMS = 1_000_000;
 const MOST_BYTES = 2 ** 31;
-/** A longer message is first hashed to mu, a piece at a time. */
+/** A longer message goes in steps. */
 const LONGEST_INLINE = ARENA_BYTES / 2;
-/** A raw key repays its preparation from this many uses on. */
-const USES_TO_PREPARE = 4;
-/** Bounds the memory that one batch spends on preparing raw keys. */
-const MOST_PREPARED = 256;
 /** Up to here, keeping a batch's items costs less than making them again. */
 const MOST_KEPT = 4096;
 
@@ -98,27 +92,6 @@ export function newBatch<Result, List extends Items>(
   return { engine, call, shape, items };
 }
 
-/** Prepares, for this batch alone, each raw public key that many items share. */
-export function sharePublicKeys<Result>(batch: Batch<Result, Item[]>, spec: Spec): Batch<Result> {
-  const { engine, call, shape, items } = batch;
-  const uses = new Map<Uint8Array, number>();
-  for (const { key } of items) if (isBytes(key)) uses.set(key, (uses.get(key) ?? 0) + 1);
-  if (uses.size > items.length - USES_TO_PREPARE + 1) return batch;
-
-  const shared = new Map<unknown, Material>();
-  for (const [key, count] of uses) {
-    if (count < USES_TO_PREPARE || shared.size === MOST_PREPARED) continue;
-    try {
-      shared.set(key, new Material(engine, spec, { publicKey: copyOf(key, shape.key) }).prepared(call));
-    } catch (error) {
-      // A bad key stays raw and fails in its turn, so that the error names the first bad item.
-      if (!(error instanceof PqError)) throw error;
-    }
-  }
-  if (shared.size > 0) for (const item of items) item.key = shared.get(item.key) ?? item.key;
-  return batch;
-}
-
 export const isLong = (item: Item) => item.messageLength > LONGEST_INLINE;
 
 /** A long message gets a chunk of its own. */
@@ -138,22 +111,10 @@ export function split({ shape, items }: Batch<unknown>, mostItems: number): Chun
   return chunks;
 }
 
-export function muOf(engine: Engine, call: string, shape: Shape<unknown>, key: Item['key'], prefix: Uint8Array) {
-  return startMu(engine, call, isBytes(key) ? key : key.raw, shape.operation === Operation.sign, prefix);
-}
-
 /** Runs one item, however long its message. `first` is its place in a batch, if it belongs to one. */
 export function runOne<Result>(engine: Engine, call: string, shape: Shape<Result>, item: Item, first?: number): Result {
-  if (!isLong(item)) return engine.run(call, shape, [item], first)[0];
-  // The key is needed twice, and shared memory could change in between.
-  const key = isBytes(item.key) ? copyOf(item.key, shape.key) : item.key;
-  try {
-    const mu = muOf(engine, call, shape, key, item.prefix);
-    mu.update(item.message, 0, item.messageLength);
-    return engine.run(call, shape, [muItem(key, item.input, mu.digest(MU_BYTES))], first)[0];
-  } finally {
-    if (isBytes(key)) key.fill(0);
-  }
+  if (shape.inSteps && isLong(item)) return engine.runSteps(call, shape.inSteps(item), first);
+  return engine.run(call, shape, [item], first)[0];
 }
 
 /** The results of a batch that failed never reach the caller, so nobody else can wipe their secrets. */

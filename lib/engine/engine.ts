@@ -3,67 +3,20 @@
 
 import { copyInto, EMPTY, isBytes } from '../checks/bytes.ts';
 import { atIndex, PqError } from '../checks/errors.ts';
-import type { Material } from '../keys/material.ts';
-import { Field, Flag, HEADER_WORDS, ITEM_WORDS, Operation, Status } from '../platform/abi.ts';
+import { Field, Flag, Operation, Status } from '../platform/abi.ts';
 import { ARENA_BYTES, type Binary, SLOT_SLACK } from '../platform/binary.ts';
-import type { Bytes } from '../schemes/scheme-types.ts';
+import {
+  arenaBytes,
+  Item,
+  itemWord,
+  type Preparer,
+  Reply,
+  resultsEnd,
+  type Shape,
+  type Steps,
+  shape,
+} from './request.ts';
 import { Gate, nextTurn } from './scheduling.ts';
-
-/** One operation of one algorithm: the lengths of its operands, as native/pqmagic.h names them, and its result. */
-export interface Shape<Result> {
-  readonly operation: number;
-  readonly algorithm: number;
-  readonly key: number;
-  readonly input: number;
-  readonly output: number;
-  readonly secret: number;
-  read(reply: Reply, index: number, item: Item): Result;
-}
-
-/** The operands of one operation, of the lengths that its shape gives. */
-export class Item {
-  constructor(
-    public key: Uint8Array | Material,
-    /** Left out, by every item of a request alike, for fresh randomness. */
-    public input: Uint8Array | undefined,
-    public message: Uint8Array = EMPTY,
-    readonly messageLength = 0,
-    /** Goes before the message. */
-    readonly prefix: Uint8Array = EMPTY,
-    readonly flags = 0,
-  ) {}
-}
-
-/** The word at which an item's fields start. */
-const itemWord = (index: number) => HEADER_WORDS + index * ITEM_WORDS;
-
-const resultsEnd = (shape: Shape<unknown>, count: number) =>
-  4 * itemWord(count) + count * (shape.output + shape.secret);
-
-/** How much of the arena an item takes, the request's header included. */
-export function arenaBytes(shape: Shape<unknown>, item: Item): number {
-  const operands = (isBytes(item.key) ? shape.key : 0) + shape.input + shape.output + shape.secret;
-  return 4 * itemWord(1) + operands + item.prefix.length + item.messageLength;
-}
-
-/** An arena as the core left it. */
-export class Reply {
-  readonly words: Int32Array;
-
-  constructor(readonly bytes: Uint8Array) {
-    this.words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
-  }
-
-  field(index: number, field: number): number {
-    return this.words[itemWord(index) + field];
-  }
-
-  /** A copy of the operand that a field points to. */
-  take(index: number, field: number, length: number): Bytes {
-    const start = this.field(index, field);
-    return this.bytes.slice(start, start + length);
-  }
-}
 
 const KEY_FAULTS: Record<number, string> = {
   [Status.keyOutOfRange]: 'the key has a coefficient out of range. It is damaged, or is not a key of this algorithm.',
@@ -98,7 +51,7 @@ function collect<Result>(
 
 const NO_SLOTS: readonly ArrayBuffer[] = [];
 
-export class Engine {
+export class Engine implements Preparer {
   /** Whether async requests leave this thread. */
   readonly threaded: boolean;
   readonly #binary: Binary;
@@ -128,7 +81,20 @@ export class Engine {
     }
   }
 
-  /** The same on another thread, or else on a later turn of the event loop. The items must stay as they are till then. */
+  /** Runs every step at once. `first` is the place in a batch of the item that they do. */
+  runSteps<Result>(call: string, steps: Steps<Result>, first?: number): Result {
+    try {
+      let next = steps.next();
+      while (!next.done) next = steps.next(next.value.map(({ shape, items }) => this.run(call, shape, items)));
+      return next.value;
+    } catch (error) {
+      throw first === undefined ? error : atIndex(error, first);
+    } finally {
+      steps.return(undefined as Result);
+    }
+  }
+
+  /** Runs a request on another thread, or else on a later turn of the event loop. The items must stay as they are till then. */
   async runAsync<Result>(
     call: string,
     shape: Shape<Result>,
@@ -191,14 +157,13 @@ export class Engine {
     }
   }
 
-  /** Checks a raw key, and gives its prepared form. */
   prepare(call: string, algorithm: number, secret: boolean, key: Uint8Array): ArrayBuffer {
     this.#slotSizes[algorithm] ??= this.#measureSlots(call, algorithm);
     const slot = new ArrayBuffer(this.#slotSizes[algorithm][secret ? 1 : 0] + SLOT_SLACK);
     const operation = secret ? Operation.prepareSecret : Operation.preparePublic;
-    const shape = { operation, algorithm, key: key.length, input: 0, output: 0, secret: 0, read: () => slot };
+    const preparing = shape({ operation, algorithm, key: key.length, read: () => slot });
     try {
-      this.#write(call, shape, [new Item(key, EMPTY)], NO_SLOTS);
+      this.#write(call, preparing, [new Item(key, EMPTY)], NO_SLOTS);
       this.#arena.words[itemWord(0) + Field.output] = 0;
       const status = this.#binary.run([slot]);
       if (status === Status.ok) return slot;
@@ -214,8 +179,8 @@ export class Engine {
       const [publicKey, secretKey] = new Int32Array(reply.take(0, Field.output, 8).buffer);
       return [publicKey, secretKey];
     };
-    const shape = { operation: Operation.slotSizes, algorithm, key: 0, input: 0, output: 8, secret: 0, read };
-    return this.run(call, shape, [new Item(EMPTY, EMPTY)])[0];
+    const measuring = shape({ operation: Operation.slotSizes, algorithm, output: 8, read });
+    return this.run(call, measuring, [new Item(EMPTY, EMPTY)])[0];
   }
 
   /** Comes before `#write`, because a key from another back end needs a request of its own. */

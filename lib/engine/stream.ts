@@ -1,11 +1,11 @@
 // Feeds a Node stream, a web stream or any iterable of bytes into a hash, in constant memory.
 
-import { byteLength, checkBytes, isBytes } from '../checks/bytes.ts';
+import { byteLength, checkBytes, isBytes, viewOf } from '../checks/bytes.ts';
 import { describe, PqError } from '../checks/errors.ts';
 import { throwIfAborted } from '../checks/options.ts';
-import type { Signal, WebStream } from '../schemes/scheme-types.ts';
+import type { Signal, WebStream } from '../checks/value-types.ts';
 import { nextTurn } from './scheduling.ts';
-import { PIECE_BYTES, type Shake256 } from './shake.ts';
+import { PIECE_BYTES } from './shake.ts';
 
 /** A source that is always ready never lets the event loop in, so it is made to after this much. */
 const BYTES_PER_TURN = 1 << 20;
@@ -88,7 +88,7 @@ function unlessAborted(step: Step | Promise<Step>, signal: Signal): Promise<Step
 
 export async function absorbStream(
   call: string,
-  hash: Shake256,
+  absorb: (piece: Uint8Array) => void,
   message: unknown,
   signal: Signal | undefined,
 ): Promise<void> {
@@ -111,7 +111,7 @@ export async function absorbStream(
         if (at > 0 && at % BYTES_PER_TURN === 0) await rest();
         if (byteLength(chunk) < length) throw new PqError('ERR_PQ_TYPE', `${call}: a chunk was detached while in use.`);
         const end = Math.min(length, at + PIECE_BYTES);
-        hash.update(chunk, at, end);
+        absorb(viewOf(chunk, at, end - at));
         spent += end - at;
       }
       spent += CHUNK_COST;

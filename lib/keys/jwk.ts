@@ -3,10 +3,10 @@
 import { describeName, PqError } from '../checks/errors.ts';
 import { characterCodes, decodeBase64, encodeBase64 } from '../encoding/base64.ts';
 import { checkLimit, refuse } from '../encoding/refusal.ts';
-import type { Jwk } from '../schemes/scheme-types.ts';
-import type { AlgorithmName } from '../schemes/table.ts';
+import { findAlgorithm } from '../table/algorithms.ts';
+import type { Jwk } from './key-types.ts';
 import { refuseForeign } from './oids.ts';
-import { type KeyParts, type KeyView, LENGTHS, ownParts } from './parts.ts';
+import { type KeyParts, type KeyView, ownParts } from './parts.ts';
 
 function requireString(member: string, value: unknown): string {
   if (value === undefined) refuse(`has no "${member}"`);
@@ -31,12 +31,12 @@ export function readJwk(jwk: object): KeyParts {
   if (['RSA', 'EC', 'OKP'].includes(type)) refuseForeign(`an ${type} key`);
   if (type !== 'AKP') refuseForeign(`a key whose "kty", ${describeName(type)}, is not "AKP"`);
   const name = requireString('alg', alg);
-  if (!Object.hasOwn(LENGTHS, name)) refuseForeign(`a key whose "alg", ${describeName(name)}, is unknown`);
+  if (!findAlgorithm(name)) refuseForeign(`a key whose "alg", ${describeName(name)}, is unknown`);
 
   const publicKey = decodeMember('pub', pub);
   const seed = priv === undefined ? undefined : decodeMember('priv', priv);
   try {
-    return ownParts({ algorithm: name as AlgorithmName, seed, publicKey });
+    return ownParts({ algorithm: name, seed, publicKey });
   } finally {
     seed?.fill(0);
   }

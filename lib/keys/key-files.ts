@@ -2,14 +2,14 @@
 
 import { checkBytes, copyOf, isBytes } from '../checks/bytes.ts';
 import { describe, describeName, PqError } from '../checks/errors.ts';
+import type { Bytes } from '../checks/value-types.ts';
 import { characterCodes } from '../encoding/base64.ts';
 import { SEQUENCE } from '../encoding/der.ts';
 import { checkLimit, explain, refuse } from '../encoding/refusal.ts';
-import type { Bytes } from '../schemes/scheme-types.ts';
-import type { AlgorithmName } from '../schemes/table.ts';
+import { ALGORITHMS } from '../table/algorithms.ts';
 import { readJwk } from './jwk.ts';
 import { isPem, readPem, writePem } from './key-pem.ts';
-import { type KeyKind, type KeyParts, type KeyView, kindOf, LENGTHS, wipeParts } from './parts.ts';
+import { type KeyKind, type KeyParts, type KeyView, kindOf, wipeParts } from './parts.ts';
 import { decrypt, encrypt } from './pbes2.ts';
 import { encodeDer, labelOf, readDer } from './pkix.ts';
 
@@ -19,7 +19,7 @@ export { encodeDer } from './pkix.ts';
 
 export interface Wanted {
   kind?: KeyKind;
-  algorithm?: AlgorithmName;
+  algorithm?: string;
 }
 
 type Form = 'der' | 'pem' | 'jwk';
@@ -63,7 +63,7 @@ function derOf(caller: string, form: Form, value: unknown, kind?: KeyKind): Byte
     if (bytes.length === 0) refuse('is empty');
     if (form === 'pem') return readPem(bytes, kind);
     if (bytes[0] !== SEQUENCE && isPem(bytes)) refuse('is text. Pass it as { pem }');
-    const raw = Object.values(LENGTHS).some((set) =>
+    const raw = ALGORITHMS.some(({ lengths: set }) =>
       [set.seed, set.publicKey, set.secretKey].some((n) => n === bytes.length),
     );
     if (bytes[0] !== SEQUENCE && raw) refuse('looks like a raw key or seed. Pass the Uint8Array itself, or { seed }');

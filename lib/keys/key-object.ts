@@ -2,9 +2,10 @@
 
 import { copyOf } from '../checks/bytes.ts';
 import { describe, describeName, PqError } from '../checks/errors.ts';
-import type { Bytes, Jwk, Key, SecretKey } from '../schemes/scheme-types.ts';
-import type { Spec } from '../schemes/specs.ts';
+import type { Bytes } from '../checks/value-types.ts';
 import { encodeDer, encodeJwk, encodePem, type KeyParts } from './key-files.ts';
+import type { Spec } from './key-spec.ts';
+import type { Jwk, Key, SecretKey } from './key-types.ts';
 import { Material } from './material.ts';
 
 /** The material of a key object. Anything else has none. */

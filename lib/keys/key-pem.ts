@@ -1,9 +1,9 @@
 // PEM as people really have it. The text is handled as bytes, so that every copy made here can be wiped.
 
+import type { Bytes } from '../checks/value-types.ts';
 import { decodeBase64, encodeBase64 } from '../encoding/base64.ts';
 import { SEQUENCE } from '../encoding/der.ts';
 import { refuse } from '../encoding/refusal.ts';
-import type { Bytes } from '../schemes/scheme-types.ts';
 import { refuseForeign } from './oids.ts';
 import type { KeyKind } from './parts.ts';
 import { type Label, labelOf } from './pkix.ts';

@@ -2,10 +2,10 @@
 
 import { copyOf, EMPTY, equalBytes } from '../checks/bytes.ts';
 import { PqError } from '../checks/errors.ts';
-import { type Engine, Item } from '../engine/engine.ts';
-import { AlgorithmId } from '../platform/abi.ts';
-import type { Bytes } from '../schemes/scheme-types.ts';
-import type { Spec } from '../schemes/specs.ts';
+import type { Bytes } from '../checks/value-types.ts';
+import type { Engine } from '../engine/engine.ts';
+import { Item, type PreparedKey, type Preparer } from '../engine/request.ts';
+import type { Spec } from './key-spec.ts';
 
 /** A public key has only `publicKey`. A secret key has `secretKey`, and whichever others are known. */
 export interface Parts {
@@ -14,11 +14,10 @@ export interface Parts {
   seed?: Bytes;
 }
 
-export class Material<S extends Spec = Spec> {
+export class Material<S extends Spec = Spec> implements PreparedKey {
   readonly secret: boolean;
-  /** The FIPS encoding. */
   readonly raw: Bytes;
-  readonly #slots = new Map<Engine, ArrayBuffer>();
+  readonly #slots = new Map<Preparer, ArrayBuffer>();
   #holds = 0;
   #destroyed = false;
 
@@ -32,11 +31,11 @@ export class Material<S extends Spec = Spec> {
     this.raw = parts.secretKey ?? (parts.publicKey as Bytes);
   }
 
-  slotFor(engine: Engine, call: string): ArrayBuffer {
+  slotFor(engine: Preparer, call: string): ArrayBuffer {
     let slot = this.#slots.get(engine);
     if (slot === undefined) {
       if (this.#holds === 0) this.usable(call);
-      slot = engine.prepare(call, AlgorithmId[this.spec.name], this.secret, this.raw);
+      slot = engine.prepare(call, this.spec.id, this.secret, this.raw);
       this.#slots.set(engine, slot);
     }
     return slot;
@@ -59,7 +58,6 @@ export class Material<S extends Spec = Spec> {
     return this;
   }
 
-  /** Puts off the wipe until `release`, so that async work can finish. */
   hold(): void {
     this.#holds++;
   }
@@ -95,8 +93,7 @@ export function generateParts(engine: Engine, call: string, spec: Spec, seed?: U
 
 /** Works out the rest of a secret key from its seed, or else its expanded form. */
 function completeParts(engine: Engine, call: string, spec: Spec, { seed, secretKey }: Parts): Parts {
-  // X-Wing's secret key is its seed.
-  if (seed || spec.lengths.secretKey === spec.lengths.seed) return generateParts(engine, call, spec, seed ?? secretKey);
+  if (seed || spec.family.stored === 'seed') return generateParts(engine, call, spec, seed ?? secretKey);
   const [publicKey] = engine.run(call, spec.publicKey, [new Item(secretKey as Bytes, EMPTY)]);
   return { publicKey, secretKey: copyOf(secretKey as Bytes) };
 }

@@ -1,18 +1,8 @@
 import type { DerReader } from '../encoding/der.ts';
 import { refuse } from '../encoding/refusal.ts';
-import type { AlgorithmName } from '../schemes/table.ts';
+import { ALGORITHMS, type Algorithm } from '../table/algorithms.ts';
 
 export const NIST = '2.16.840.1.101.3.4';
-
-export const OIDS: Record<AlgorithmName, string> = {
-  'ML-KEM-512': `${NIST}.4.1`,
-  'ML-KEM-768': `${NIST}.4.2`,
-  'ML-KEM-1024': `${NIST}.4.3`,
-  'MLKEM768-X25519': '1.3.6.1.4.1.62253.25722',
-  'ML-DSA-44': `${NIST}.3.17`,
-  'ML-DSA-65': `${NIST}.3.18`,
-  'ML-DSA-87': `${NIST}.3.19`,
-};
 
 export const DILITHIUM = 'a round-3 Dilithium key, which predates ML-DSA and cannot be converted';
 
@@ -34,11 +24,11 @@ export function refuseForeign(description: string): never {
   return refuse(`holds ${description}`, 'ERR_PQ_ALGORITHM');
 }
 
-export function readAlgorithm(fields: DerReader): AlgorithmName {
+export function readAlgorithm(fields: DerReader): Algorithm {
   const [oid, parameters] = fields.algorithm();
-  const name = (Object.keys(OIDS) as AlgorithmName[]).find((name) => OIDS[name] === oid);
-  if (!name)
+  const algorithm = ALGORITHMS.find((each) => each.oid === oid);
+  if (!algorithm)
     refuseForeign(FOREIGN.find(([pattern]) => pattern.test(oid))?.[1] ?? `a key of the unknown algorithm ${oid}`);
-  if (parameters.tag !== undefined) refuse(`gives ${name} parameters, which must be absent`);
-  return name;
+  if (parameters.tag !== undefined) refuse(`gives ${algorithm.name} parameters, which must be absent`);
+  return algorithm;
 }

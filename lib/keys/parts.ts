@@ -1,14 +1,14 @@
 import { copyOf } from '../checks/bytes.ts';
+import type { Bytes } from '../checks/value-types.ts';
 import { refuse } from '../encoding/refusal.ts';
-import type { Bytes } from '../schemes/scheme-types.ts';
-import { type AlgorithmName, DSA_LENGTHS, KEM_LENGTHS } from '../schemes/table.ts';
+import { algorithmNamed } from '../table/algorithms.ts';
 
 /**
  * What a key file holds, each part of the right length. A secret key has `seed`, `secretKey` or both, and sometimes
  * `publicKey`. Whether the parts agree is a cryptographic question, which the key objects answer.
  */
 export interface KeyParts<Part = Bytes> {
-  algorithm: AlgorithmName;
+  algorithm: string;
   seed?: Part;
   secretKey?: Part;
   publicKey?: Part;
@@ -18,8 +18,6 @@ export interface KeyParts<Part = Bytes> {
 export type KeyView = KeyParts<Uint8Array>;
 
 export type KeyKind = 'secret' | 'public';
-
-export const LENGTHS = { ...KEM_LENGTHS, ...DSA_LENGTHS };
 
 const PART_NAMES = { seed: 'seed', secretKey: 'expanded key', publicKey: 'public key' };
 
@@ -33,7 +31,7 @@ export function ownParts(view: KeyView): KeyParts {
   const present = (['seed', 'secretKey', 'publicKey'] as const).filter((part) => view[part]);
   for (const part of present) {
     const actual = view[part]?.length;
-    const expected = LENGTHS[algorithm][part];
+    const expected = algorithmNamed(algorithm).lengths[part];
     if (actual !== expected) refuse(`holds an ${algorithm} ${PART_NAMES[part]} of ${actual} bytes, not ${expected}`);
   }
   const parts: KeyParts = { algorithm };

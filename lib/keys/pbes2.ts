@@ -1,6 +1,7 @@
 // Encrypted PKCS#8 (RFC 8018): PBES2 with PBKDF2 and AES-CBC, which the platform's WebCrypto computes.
 
 import { PqError } from '../checks/errors.ts';
+import type { Bytes } from '../checks/value-types.ts';
 import {
   algorithmIdentifier,
   element,
@@ -13,7 +14,6 @@ import {
   SEQUENCE,
 } from '../encoding/der.ts';
 import { refuse } from '../encoding/refusal.ts';
-import type { Bytes } from '../schemes/scheme-types.ts';
 import { NIST } from './oids.ts';
 import { fieldsOf } from './pkix.ts';
 

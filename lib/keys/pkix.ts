@@ -1,5 +1,6 @@
 // PKCS#8, SPKI and the key in a certificate: RFC 9881 for ML-DSA, RFC 9935 for ML-KEM, and the X-Wing draft.
 
+import type { Bytes } from '../checks/value-types.ts';
 import {
   algorithmIdentifier,
   BIT_STRING,
@@ -13,10 +14,9 @@ import {
   SEQUENCE,
 } from '../encoding/der.ts';
 import { refuse } from '../encoding/refusal.ts';
-import type { Bytes } from '../schemes/scheme-types.ts';
-import { type AlgorithmName, DILITHIUM_LENGTHS } from '../schemes/table.ts';
-import { DILITHIUM, OIDS, readAlgorithm, refuseForeign } from './oids.ts';
-import { type KeyParts, type KeyView, LENGTHS, ownParts } from './parts.ts';
+import { type Algorithm, algorithmNamed, isDsa } from '../table/algorithms.ts';
+import { DILITHIUM, readAlgorithm, refuseForeign } from './oids.ts';
+import { type KeyParts, type KeyView, ownParts } from './parts.ts';
 
 const SEED = 0x80;
 const ATTRIBUTES = 0xa0;
@@ -48,7 +48,7 @@ export function labelOf(der: Uint8Array): Label {
 }
 
 function readSpki(fields: DerReader): KeyParts {
-  const algorithm = readAlgorithm(fields);
+  const algorithm = readAlgorithm(fields).name;
   const publicKey = fields.bits();
   fields.end();
   return ownParts({ algorithm, publicKey });
@@ -66,9 +66,9 @@ function readCertificate(fields: DerReader): KeyParts {
 }
 
 /** The contents of PKCS#8's privateKey. */
-function readPrivateKey(algorithm: AlgorithmName, contents: Uint8Array): KeyView {
-  const lengths = LENGTHS[algorithm];
-  const dilithium = DILITHIUM_LENGTHS[algorithm];
+function readPrivateKey(row: Algorithm, contents: Uint8Array): KeyView {
+  const { name: algorithm, lengths, family } = row;
+  const dilithium = isDsa(row) ? row.dilithium : undefined;
   const expanded = (bytes: Uint8Array): KeyView => {
     // oqsprovider appends the public key.
     const length = bytes.length - lengths.publicKey;
@@ -80,7 +80,7 @@ function readPrivateKey(algorithm: AlgorithmName, contents: Uint8Array): KeyView
   };
 
   // An untagged value may start with any byte, so it is known by its length, which no tagged form shares.
-  if (contents.length === lengths.seed || algorithm === 'MLKEM768-X25519') return { algorithm, seed: contents };
+  if (contents.length === lengths.seed || family.stored === 'seed') return { algorithm, seed: contents };
   if (contents.length === lengths.secretKey || contents.length === dilithium) return expanded(contents);
 
   if (contents[0] === SEQUENCE) {
@@ -117,9 +117,10 @@ export function readDer(der: Uint8Array): KeyParts {
 
 /** PKCS#8 of the seed, else of the expanded key, else SPKI. */
 export function encodeDer({ algorithm, seed, secretKey, publicKey }: KeyView): Bytes {
-  const identifier = algorithmIdentifier(OIDS[algorithm]);
+  const { oid, family } = algorithmNamed(algorithm);
+  const identifier = algorithmIdentifier(oid);
   const secret = seed ?? secretKey;
   if (!secret) return join(element(SEQUENCE, identifier, element(BIT_STRING, [[0], publicKey ?? []])));
-  const choice = algorithm === 'MLKEM768-X25519' ? [secret] : element(seed ? SEED : OCTET_STRING, [secret]);
+  const choice = family.stored === 'seed' ? [secret] : element(seed ? SEED : OCTET_STRING, [secret]);
   return join(element(SEQUENCE, integer(0), identifier, element(OCTET_STRING, choice)));
 }

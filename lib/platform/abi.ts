@@ -31,19 +31,15 @@ export const Operation = {
   hash: 9,
 } as const;
 
-export const AlgorithmId = {
-  'ML-KEM-512': 0,
-  'ML-KEM-768': 1,
-  'ML-KEM-1024': 2,
-  'ML-DSA-44': 3,
-  'ML-DSA-65': 4,
-  'ML-DSA-87': 5,
-  'MLKEM768-X25519': 6,
-  'SHA3-256': 7,
-  'SHA3-512': 8,
-  SHAKE128: 9,
-  SHAKE256: 10,
-} as const;
+const FAMILY_ROWS = 16;
+
+/** An algorithm's number, from its row in the table. */
+export const algorithmId = ({ family, row }: { family: { id: number }; row: number }): number =>
+  family.id * FAMILY_ROWS + row;
+export const familyOf = (algorithm: number): number => Math.floor(algorithm / FAMILY_ROWS);
+
+/** The hashes come with every family. */
+export const HashId = { 'SHA3-256': 64, 'SHA3-512': 65, SHAKE128: 66, SHAKE256: 67 } as const;
 
 export const Flag = { prepared: 1, mu: 2, resume: 4, suspend: 8 } as const;
 

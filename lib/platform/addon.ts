@@ -3,7 +3,7 @@
 import { ARENA_BYTES, type Binary } from './binary.ts';
 
 export interface Addon {
-  open(id: number): number;
+  open(id: number, family: number): number;
   random(arena: ArrayBuffer, offset: number, length: number): boolean;
   run(id: number, arena: ArrayBuffer, ...slots: ArrayBuffer[]): number;
   runAsync(

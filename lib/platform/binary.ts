@@ -1,10 +1,19 @@
 // What the engine needs from a compiled core, so that one engine serves the addon and WebAssembly.
 
+import type { Family } from '../table/families.ts';
+
 export const ARENA_BYTES = 1 << 20;
 /** A slot is this much longer than its prepared key, so that the addon can find an aligned address within it. */
 export const SLOT_SLACK = 63;
 
-/** One back end that has passed its self-test. */
+/** The compiled half of a family. */
+export interface Core {
+  readonly family: Family;
+  /** Compiles its WebAssembly. Only this refers to the bytes, so a bundler drops those of families that go unused. */
+  module(): WebAssembly.Module;
+}
+
+/** One back end that has passed a family's self-test. */
 export interface Binary {
   /** ARENA_BYTES long, word-aligned, private, and never detached. A request's offsets count from its start. */
   readonly arena: Uint8Array;
@@ -32,8 +41,8 @@ export interface Binary {
 export interface Platform {
   /** The addon's exports. Throws an Error that says why there are none. Absent where there are no addons. */
   loadAddon?(): unknown;
-  /** Throws ERR_PQ_BACKEND if WebAssembly cannot run. */
-  openWasm(): Binary;
+  /** Throws ERR_PQ_BACKEND if no family's WebAssembly could run. Absent where it always can. */
+  checkWasm?(): void;
   /** PQMAGIC_BACKEND, where there is an environment. */
   forcedBackend?(): string | undefined;
   /** How many requests may run on other threads at once. */

@@ -1,6 +1,4 @@
 import type { Platform } from './binary.ts';
-import { compile } from './compile.ts';
-import { wasmBytes } from './files.ts';
-import { wasmBinary } from './wasm.ts';
+import { checkWasm } from './compile.ts';
 
-export const platform: Platform = { openWasm: () => wasmBinary(compile(wasmBytes())) };
+export const platform: Platform = { checkWasm };

@@ -1,9 +1,7 @@
 // Node, Bun, Deno and Electron. Once built, it imports none of Node's modules, so that any bundler can take it.
 
-import { compile } from './compile.ts';
-import { wasmBytes } from './files.ts';
+import { checkWasm } from './compile.ts';
 import { loadAddon } from './find-addon.ts';
-import { wasmBinary } from './wasm.ts';
 
 const LIBUV_THREADS = 4;
 
@@ -18,7 +16,7 @@ function variable(name: string): string | undefined {
 
 export const platform = {
   loadAddon,
-  openWasm: () => wasmBinary(compile(wasmBytes())),
+  checkWasm,
   forcedBackend: () => variable('PQMAGIC_BACKEND'),
   threads() {
     const pool = Number.parseInt(variable('UV_THREADPOOL_SIZE') ?? '', 10) || LIBUV_THREADS;

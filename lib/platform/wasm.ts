@@ -2,13 +2,14 @@
 
 import { PqError } from '../checks/errors.ts';
 import { MAX_ITEMS, Operation, Status } from './abi.ts';
-import { ARENA_BYTES, type Binary, SLOT_SLACK } from './binary.ts';
+import { ARENA_BYTES, type Binary, type Core, SLOT_SLACK } from './binary.ts';
+import { instantiate } from './compile.ts';
 
 interface Exports {
   memory: WebAssembly.Memory;
   /** The address of the arena, which the table of slots and then the slots' own area follow. */
   shared(): number;
-  open(): number;
+  open(family: number): number;
   run(slotCount: number): number;
 }
 
@@ -17,19 +18,10 @@ const SLOT_AREA_BYTES = MAX_ITEMS << 17;
 /** The most that getRandomValues gives at once. */
 const RANDOM_PIECE = 65536;
 
-function instantiate(module: WebAssembly.Module): Exports {
-  try {
-    return new WebAssembly.Instance(module).exports as unknown as Exports;
-  } catch (error) {
-    const remedy = 'WebAssembly did not start. It needs address space to reserve: lift any limit such as `ulimit -v`.';
-    throw new PqError('ERR_PQ_BACKEND', `${remedy} (${(error as Error).message})`);
-  }
-}
-
-/** A private instance of the module. Throws ERR_PQ_BACKEND unless it starts and passes its self-test. */
-export function wasmBinary(module: WebAssembly.Module): Binary {
-  const core = instantiate(module);
-  if (core.open() !== Status.ok) {
+/** A private instance of a family's module. Throws ERR_PQ_BACKEND unless it starts and passes its self-test. */
+export function wasmBinary({ family, module }: Core): Binary {
+  const core = instantiate(module()) as Exports;
+  if (core.open(family.id) !== Status.ok) {
     throw new PqError('ERR_PQ_BACKEND', 'WebAssembly failed its self-test. Reinstall pqmagic, or update this engine.');
   }
   // The memory cannot grow, so these views are never detached.

@@ -4,20 +4,15 @@ import { describe, PqError } from '../checks/errors.ts';
 import { backends } from '../engine/backends.ts';
 import { decodeKey, decryptKey, encryptKey, type KeyParts } from '../keys/key-files.ts';
 import { describeKey, materialOf, partsOf } from '../keys/key-object.ts';
+import type * as api from '../keys/key-types.ts';
 import { importParts } from '../keys/material.ts';
-import { SigningKey, VerifyingKey } from './dsa-keys.ts';
-import { DecapsulationKey, EncapsulationKey } from './kem.ts';
-import type * as api from './scheme-types.ts';
-import { dsaSpec, kemSpec } from './specs.ts';
-import { DSA_LENGTHS, type DsaName, type KemName } from './table.ts';
+import { algorithmNamed } from '../table/algorithms.ts';
+import { implementationOf } from './every-family.ts';
 
 function keyOf(call: string, parts: KeyParts) {
-  if (parts.algorithm in DSA_LENGTHS) {
-    const material = importParts(backends.chosen(), call, dsaSpec(parts.algorithm as DsaName), parts);
-    return material.secret ? new SigningKey(material) : new VerifyingKey(material);
-  }
-  const material = importParts(backends.chosen(), call, kemSpec(parts.algorithm as KemName), parts);
-  return material.secret ? new DecapsulationKey(material) : new EncapsulationKey(material);
+  const row = algorithmNamed(parts.algorithm);
+  const code = implementationOf(row);
+  return code.keyObject(importParts(backends.chosen(code), call, code.spec(row), parts));
 }
 
 /** For a key whose algorithm and kind are not known beforehand. */
@@ -33,7 +28,7 @@ export async function decryptSecretKey(
   passphrase: string | Uint8Array,
 ): Promise<api.DecapsulationKey | api.SigningKey> {
   const call = 'decryptSecretKey';
-  return keyOf(call, await decryptKey(call, source, passphrase)) as DecapsulationKey | SigningKey;
+  return keyOf(call, await decryptKey(call, source, passphrase)) as api.DecapsulationKey | api.SigningKey;
 }
 
 /** Writes encrypted PKCS#8 as PEM, which OpenSSL reads. */

@@ -1,18 +1,24 @@
-// ML-DSA: the raw calls and the batches.
+// A signature scheme's raw calls and batches.
 
 import { checkBytes, copyOf } from '../checks/bytes.ts';
 import { atIndex, describe, PqError } from '../checks/errors.ts';
-import { entropyOf, type Options, prefixOf, readOptions } from '../checks/options.ts';
-import { mapItems, newBatch, type Runner, readList, runBatch, runOne, sharePublicKeys } from '../engine/batch.ts';
+import { type Options, readOptions } from '../checks/options.ts';
+import type { Bytes } from '../checks/value-types.ts';
+import { mapItems, newBatch, type Runner, readList, runBatch, runOne } from '../engine/batch.ts';
 import { runBatchAsync } from '../engine/batch-async.ts';
-import type { Engine, Item } from '../engine/engine.ts';
+import type { Engine } from '../engine/engine.ts';
+import type { Item } from '../engine/request.ts';
 import { keyArgument } from '../keys/key-object.ts';
 import type { Material } from '../keys/material.ts';
-import { messageItem, SIGN_OPTIONS, SigningKey, VERIFY_OPTIONS, VerifyingKey } from './dsa-keys.ts';
-import { createScheme, rawKey, rawKeyLength, withSecretKey } from './scheme.ts';
-import type { Bytes, Dsa, SignedBy } from './scheme-types.ts';
-import { dsaSpec } from './specs.ts';
-import type { DsaName } from './table.ts';
+import type { Core } from '../platform/binary.ts';
+import type { DsaAlgorithm } from '../table/algorithms.ts';
+import { entropyOf, messageItem, prefixOf, SIGN_OPTIONS, VERIFY_OPTIONS } from './dsa-items.ts';
+import { SigningKey, VerifyingKey } from './dsa-keys.ts';
+import type { DsaSpec } from './dsa-spec.ts';
+import type { Implementation } from './implementation.ts';
+import { rawKey, rawKeyLength, sharePublicKeys, withSecretKey } from './raw-keys.ts';
+import { createScheme } from './scheme.ts';
+import type { Dsa, SignedBy } from './scheme-types.ts';
 
 /** Runs an item's getters, if it has any. */
 function readSigned(call: string, item: unknown): SignedBy {
@@ -29,9 +35,8 @@ function assertAll(call: string, answers: boolean[]): void {
   if (index >= 0) throw atIndex(new PqError('ERR_PQ_SIGNATURE', `${call}: a signature is not valid.`), index);
 }
 
-export function createDsa(name: DsaName, engine: () => Engine): Dsa {
-  const spec = dsaSpec(name);
-  const { lengths } = spec;
+function createDsa(spec: DsaSpec, engine: () => Engine): Dsa {
+  const { name, lengths } = spec;
   const sign = `${name} sign`;
   const verify = `${name} verify`;
 
@@ -76,25 +81,25 @@ export function createDsa(name: DsaName, engine: () => Engine): Dsa {
   ) {
     const messages = readList(call, 'messages', list);
     const prefix = prefixOf(call, read.context);
-    const given = entropyOf(call, read);
-    const entropy = given && copyOf(given, spec.sign.input);
-    try {
-      return withSecretKey(engine(), call, spec, secretKey, (key) => {
+    return withSecretKey(engine(), call, spec, secretKey, (key) => {
+      const given = entropyOf(call, spec, key.raw, read);
+      const entropy = given && copyOf(given, spec.randomness);
+      try {
         const items = mapItems(messages, (message) => messageItem(call, key, entropy, message, prefix));
         return run(newBatch(engine(), call, spec.sign, items));
-      });
-    } finally {
-      entropy?.fill(0);
-    }
+      } finally {
+        entropy?.fill(0);
+      }
+    });
   }
 
   return Object.freeze<Dsa>({
     ...createScheme(spec, engine, SigningKey, VerifyingKey),
-    lengths,
+    lengths: Object.freeze(lengths),
     sign(message, secretKey, options) {
       const read = readOptions(sign, options, SIGN_OPTIONS);
       const key = rawKey(sign, spec, 'secretKey', secretKey, 'message, secretKey');
-      const item = messageItem(sign, key, entropyOf(sign, read), message, prefixOf(sign, read.context));
+      const item = messageItem(sign, key, entropyOf(sign, spec, key, read), message, prefixOf(sign, read.context));
       return runOne(engine(), sign, spec.sign, item);
     },
     verify(signature, message, publicKey, options) {
@@ -123,4 +128,16 @@ export function createDsa(name: DsaName, engine: () => Engine): Dsa {
       assertAll(call, await verifyEachAsync(call, items, options));
     },
   });
+}
+
+export function dsaImplementation(
+  core: Core,
+  spec: (row: DsaAlgorithm) => DsaSpec,
+): Implementation<DsaAlgorithm, DsaSpec, Dsa, SigningKey | VerifyingKey> {
+  return {
+    ...core,
+    spec,
+    create: createDsa,
+    keyObject: (material) => (material.secret ? new SigningKey(material) : new VerifyingKey(material)),
+  };
 }

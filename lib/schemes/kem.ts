@@ -1,67 +1,24 @@
-// ML-KEM and X-Wing: the raw calls, the batches and the key objects.
+// A KEM's raw calls and batches.
 
 import { checkLength } from '../checks/bytes.ts';
-import { randomnessOf, readOptions } from '../checks/options.ts';
-import {
-  itemsOnDemand,
-  mapItems,
-  newBatch,
-  type Runner,
-  readList,
-  runBatch,
-  runOne,
-  sharePublicKeys,
-} from '../engine/batch.ts';
+import { readOptions } from '../checks/options.ts';
+import type { Bytes } from '../checks/value-types.ts';
+import { itemsOnDemand, mapItems, newBatch, type Runner, readList, runBatch, runOne } from '../engine/batch.ts';
 import { runBatchAsync } from '../engine/batch-async.ts';
-import { type Engine, Item } from '../engine/engine.ts';
-import { KeyObject, keyArgument, own, SecretKeyObject } from '../keys/key-object.ts';
-import type { Material } from '../keys/material.ts';
-import { createScheme, rawKey, withSecretKey } from './scheme.ts';
-import type * as api from './scheme-types.ts';
-import { type KemSpec, kemSpec } from './specs.ts';
-import type { KemName } from './table.ts';
+import type { Engine } from '../engine/engine.ts';
+import { Item } from '../engine/request.ts';
+import { keyArgument } from '../keys/key-object.ts';
+import type { Core } from '../platform/binary.ts';
+import type { KemAlgorithm } from '../table/algorithms.ts';
+import type { Implementation } from './implementation.ts';
+import { DecapsulationKey, EncapsulationKey } from './kem-keys.ts';
+import { type KemSpec, kemSpec } from './kem-spec.ts';
+import { rawKey, sharePublicKeys, withSecretKey } from './raw-keys.ts';
+import { createScheme } from './scheme.ts';
+import type { Kem } from './scheme-types.ts';
 
-const RANDOMNESS = ['randomness'] as const;
-
-export class EncapsulationKey extends KeyObject<'encapsulation'> implements api.EncapsulationKey {
-  constructor(material: Material<KemSpec>) {
-    super('encapsulation', material);
-  }
-
-  encapsulate(options?: { randomness?: Uint8Array }): api.Encapsulation {
-    const key = own<KemSpec>(this, 'encapsulate');
-    const { name, encapsulate } = key.spec;
-    const call = `${name} encapsulate`;
-    const input = randomnessOf(
-      call,
-      'randomness',
-      readOptions(call, options, RANDOMNESS).randomness,
-      encapsulate.input,
-    );
-    return runOne(key.engine, call, encapsulate, new Item(key.usable(call), input));
-  }
-}
-
-export class DecapsulationKey
-  extends SecretKeyObject<'decapsulation', EncapsulationKey, KemSpec>
-  implements api.DecapsulationKey
-{
-  constructor(material: Material<KemSpec>) {
-    super('decapsulation', material, EncapsulationKey);
-  }
-
-  decapsulate(cipherText: Uint8Array): api.Bytes {
-    const key = own<KemSpec>(this, 'decapsulate');
-    const { name, decapsulate } = key.spec;
-    const call = `${name} decapsulate`;
-    const item = new Item(key.usable(call), checkLength(call, 'cipherText', cipherText, decapsulate.input));
-    return runOne(key.engine, call, decapsulate, item);
-  }
-}
-
-export function createKem(name: KemName, engine: () => Engine): api.Kem {
-  const spec = kemSpec(name);
-  const { lengths } = spec;
+function createKem(spec: KemSpec, engine: () => Engine): Kem {
+  const { name, lengths } = spec;
   const encapsulate = `${name} encapsulate`;
   const decapsulate = `${name} decapsulate`;
 
@@ -73,7 +30,7 @@ export function createKem(name: KemName, engine: () => Engine): api.Kem {
     return sharePublicKeys(newBatch(engine(), call, spec.encapsulate, items), spec);
   }
 
-  function decapsulations<Outcome>(call: string, list: unknown, secretKey: unknown, run: Runner<api.Bytes, Outcome>) {
+  function decapsulations<Outcome>(call: string, list: unknown, secretKey: unknown, run: Runner<Bytes, Outcome>) {
     const cipherTexts = readList(call, 'cipherTexts', list);
     return withSecretKey(engine(), call, spec, secretKey, (key) => {
       const checked = mapItems(cipherTexts, (each) => checkLength(call, 'cipherText', each, lengths.cipherText));
@@ -82,9 +39,9 @@ export function createKem(name: KemName, engine: () => Engine): api.Kem {
     });
   }
 
-  return Object.freeze<api.Kem>({
+  return Object.freeze<Kem>({
     ...createScheme(spec, engine, DecapsulationKey, EncapsulationKey),
-    lengths,
+    lengths: Object.freeze(lengths),
     encapsulate(publicKey, randomness) {
       const key = rawKey(encapsulate, spec, 'publicKey', publicKey);
       const input =
@@ -114,4 +71,15 @@ export function createKem(name: KemName, engine: () => Engine): api.Kem {
       return decapsulations(call, cipherTexts, secretKey, (batch) => runBatchAsync(batch, signal));
     },
   });
+}
+
+export function kemImplementation(
+  core: Core,
+): Implementation<KemAlgorithm, KemSpec, Kem, DecapsulationKey | EncapsulationKey> {
+  return {
+    ...core,
+    spec: kemSpec,
+    create: createKem,
+    keyObject: (material) => (material.secret ? new DecapsulationKey(material) : new EncapsulationKey(material)),
+  };
 }

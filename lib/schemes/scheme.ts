@@ -1,58 +1,16 @@
-// The calls that ML-KEM, ML-DSA and X-Wing share: making and importing keys.
+// The calls that every algorithm has: making and importing keys.
 
-import { checkBytes, checkLength, copyOf, EMPTY, isBytes } from '../checks/bytes.ts';
+import { checkLength, copyOf, EMPTY, isBytes } from '../checks/bytes.ts';
 import { describe, PqError } from '../checks/errors.ts';
 import { checkCount, newBatch, runBatch, runOne } from '../engine/batch.ts';
-import { type Engine, Item } from '../engine/engine.ts';
+import type { Engine } from '../engine/engine.ts';
+import { Item } from '../engine/request.ts';
 import { decodeKey } from '../keys/key-files.ts';
-import { keyArgument, materialOf } from '../keys/key-object.ts';
+import { materialOf } from '../keys/key-object.ts';
+import type { Spec } from '../keys/key-spec.ts';
 import { generateParts, importParts, Material, type Parts } from '../keys/material.ts';
+import { rawKey } from './raw-keys.ts';
 import type { Scheme } from './scheme-types.ts';
-import type { Spec } from './specs.ts';
-import { DILITHIUM_LENGTHS } from './table.ts';
-
-/** A raw key of the right length. `order` lists the call's arguments, where they are easily swapped. */
-export function rawKey(call: string, spec: Spec, name: 'secretKey' | 'publicKey', value: unknown, order?: string) {
-  const expected = spec.lengths[name];
-  const length = rawKeyLength(call, name, value);
-  if (length === expected) return value as Uint8Array;
-  let advice = '';
-  if (name === 'secretKey' && Object.values(DILITHIUM_LENGTHS).includes(length) && 'sign' in spec) {
-    advice = 'That is the length of a round-3 Dilithium key, which ML-DSA cannot use.';
-  } else if (name === 'secretKey' && length === spec.lengths.seed && !order) {
-    advice = 'If this is a seed, pass it to keygen, or as { seed } to importSecretKey.';
-  }
-  if (!advice) return checkLength(call, name, value, expected, order);
-  throw new PqError('ERR_PQ_LENGTH', `${call}: ${name} must be ${expected} bytes, got ${length}. ${advice}`);
-}
-
-export function rawKeyLength(call: string, name: string, value: unknown): number {
-  if (isBytes(value) || !materialOf(value)) return checkBytes(call, name, value);
-  throw new PqError(
-    'ERR_PQ_TYPE',
-    `${call}: ${name} must be a Uint8Array, got a key object. Call the key's own method.`,
-  );
-}
-
-/** Lends the secret key of a batch to `use`. A raw key is prepared once, for that batch alone. */
-export function withSecretKey<Outcome>(
-  engine: Engine,
-  call: string,
-  spec: Spec,
-  secretKey: unknown,
-  use: (key: Material) => Outcome,
-): Outcome {
-  const given = keyArgument(call, spec, true, secretKey);
-  if (given) return use(given);
-  const raw = copyOf(rawKey(call, spec, 'secretKey', secretKey), spec.lengths.secretKey);
-  const key = new Material(engine, spec, { secretKey: raw }).prepared(call);
-  try {
-    return use(key);
-  } finally {
-    // An async batch has taken its hold by now.
-    key.destroy();
-  }
-}
 
 const PAIR = ['seed', 'secretKey', 'publicKey'] as const;
 

@@ -1,25 +1,16 @@
 // Making, importing and exporting keys.
 
-import {
-  type Dsa,
-  type Jwk,
-  type Kem,
-  ml_dsa44,
-  ml_dsa65,
-  ml_dsa87,
-  ml_kem512,
-  ml_kem768,
-  ml_kem768_x25519,
-  ml_kem1024,
-} from '../index.ts';
+import type { Dsa, Jwk, Kem } from '../index.ts';
 import { labelOf } from '../keys/pkix.ts';
+import { createAlgorithms } from '../schemes/every-family.ts';
+import { algorithmNamed } from '../table/algorithms.ts';
 import { fail, failingAs, type KeyFormat, toBytes, toStrings } from './idl.ts';
 import { checkUsages, createKey, isPrivate, type KeyObject, type KeyState, USAGES_OF } from './key.ts';
 import type { CryptoKey, CryptoKeyPair, KeyUsage } from './types.ts';
 
 export type Scheme = Kem | Dsa;
 
-export const SCHEMES: Scheme[] = [ml_kem512, ml_kem768, ml_kem1024, ml_kem768_x25519, ml_dsa44, ml_dsa65, ml_dsa87];
+export const SCHEMES: Scheme[] = Object.values(createAlgorithms());
 
 export const isDsa = (scheme: Scheme): scheme is Dsa => 'sign' in scheme;
 
@@ -28,10 +19,12 @@ function allowedUsages(scheme: Scheme, secret: boolean): KeyUsage[] {
   return secret ? USAGES_OF.decapsulation : USAGES_OF.encapsulation;
 }
 
-/** The formats of a private or a public key. WebCrypto gives the hybrid no DER forms. */
+const hasDer = (name: string) => algorithmNamed(name).family.derInWebCrypto;
+
+/** The formats of a private or a public key. */
 function formatsOf(name: string, secret: boolean): KeyFormat[] {
   const formats: KeyFormat[] = secret ? ['jwk', 'raw-seed', 'pkcs8'] : ['jwk', 'raw-public', 'spki'];
-  return name === ml_kem768_x25519.name ? formats.slice(0, 2) : formats;
+  return hasDer(name) ? formats : formats.slice(0, 2);
 }
 
 export function generateKey(scheme: Scheme, extractable: boolean, usages: KeyUsage[]): CryptoKeyPair {
@@ -114,7 +107,7 @@ export function exportKey(format: KeyFormat, { object, extractable, usages }: Ke
   if (!extractable) fail('InvalidAccessError', 'The key is not extractable.');
   const secret = isPrivate(object);
   if (!formatsOf(object.algorithm, secret).includes(format)) {
-    const der = object.algorithm !== ml_kem768_x25519.name && (format === 'spki' || format === 'pkcs8');
+    const der = hasDer(object.algorithm) && (format === 'spki' || format === 'pkcs8');
     fail(der ? 'InvalidAccessError' : 'NotSupportedError', `This ${object.algorithm} key has no ${format} format.`);
   }
   if (format === 'jwk') return { key_ops: [...usages], ext: true, ...object.export('jwk') };

@@ -1,8 +1,9 @@
 // The methods of SubtleCrypto. Each serves pqmagic's algorithms and keys, and gives undefined for any other call.
 
 import { backends } from '../engine/backends.ts';
-import { Shake256 } from '../engine/shake.ts';
+import { LONGEST_DIGEST, shake256 } from '../engine/shake.ts';
 import type { DecapsulationKey, EncapsulationKey, SigningKey, VerifyingKey } from '../index.ts';
+import { mlKem } from '../schemes/ml-kem.ts';
 import { fail, failingAs, isDetached, nameOf, toBytes, toFormat, toUsages } from './idl.ts';
 import { type KeyObject, stateOf } from './key.ts';
 import { exportKey, generateKey, getPublicKey, importKey, isDsa, SCHEMES, type Scheme } from './key-data.ts';
@@ -38,10 +39,11 @@ function digest(algorithm: unknown, data: unknown): ArrayBuffer | undefined {
   if ([functionName, customization].some((part) => part !== undefined && toBytes('customization', part).length > 0))
     return undefined;
   if (bits % 8 !== 0) return undefined;
-  return failingAs(
-    'OperationError',
-    () => new Shake256(backends.chosen(), 'digest').update(toBytes('data', data)).digest(bits / 8).buffer,
-  );
+  const [input, output] = [toBytes('data', data), bits / 8];
+  if (output > LONGEST_DIGEST)
+    fail('OperationError', `digest: the output must be at most ${LONGEST_DIGEST} bytes, got ${output}.`);
+  // Any family's core has the hashes, and ML-KEM's is the smallest.
+  return failingAs('OperationError', () => backends.chosen(mlKem).runSteps('digest', shake256(input, output)).buffer);
 }
 
 function parseJson(bytes: Uint8Array): unknown {

@@ -1,7 +1,9 @@
 // These types take the platform's own where the DOM's or Node's are loaded, and compile without either.
 
-import type { Jwk } from '../schemes/scheme-types.ts';
-import type { DsaName, KemName } from '../schemes/table.ts';
+import type { Jwk } from '../keys/key-types.ts';
+
+type KemName = `ML-KEM-${512 | 768 | 1024}` | 'MLKEM768-X25519';
+type DsaName = `ML-DSA-${44 | 65 | 87}`;
 
 type Platform = typeof globalThis extends { crypto: { subtle: infer Subtle } } ? Subtle : unknown;
 

@@ -32,13 +32,3 @@ const pq_backend *pq_find_backend(uint32_t id) {
 }
 
 int pq_supported(uint32_t id) { return pq_find_backend(id) != NULL; }
-
-pq_status pq_open(const pq_backend **backend, uint32_t id, void *workspace) {
-  *backend = NULL;
-  const pq_backend *found = pq_find_backend(id);
-  if (found == NULL) return PQ_UNSUPPORTED;
-  if (workspace == NULL || (uintptr_t)workspace % PQ_ALIGNMENT != 0) return PQ_BAD_REQUEST;
-  if (!pq_self_test(found, workspace)) return PQ_SELF_TEST_FAILED;
-  *backend = found;
-  return PQ_OK;
-}

@@ -152,10 +152,19 @@ typedef struct {
                         int32_t gamma2);
 } mldsa_kernels;
 
+/* In curves/curves.h. */
+typedef struct pq_curves pq_curves;
+extern const pq_curves pq_portable_curves;
+#if PQ_HAVE_AVX2
+extern const pq_curves pq_mulx_curves; /* needs AVX2 and BMI2 */
+#endif
+
+/* A WebAssembly module leaves out the tables that its family does not use. */
 struct pq_backend {
   const keccak_kernels *keccak;
   const mlkem_kernels *mlkem;
   const mldsa_kernels *mldsa;
+  const pq_curves *curves;
   /* Zeroes the vector registers at the end of a call, or is NULL. */
   void (*clear_registers)(void);
   /* Zeroes aligned memory whose size is a multiple of 64. pq_wipe serves where there is nothing faster. */
@@ -173,8 +182,5 @@ const pq_backend *pq_wasm_backend(void);
 
 /* The back end with this id, not yet tested, or NULL. */
 const pq_backend *pq_find_backend(uint32_t id);
-
-/* Whether the back end gives known answers through the flat ABI. */
-int pq_self_test(const pq_backend *backend, void *workspace);
 
 #endif

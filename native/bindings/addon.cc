@@ -185,14 +185,16 @@ class Job final : public Napi::AsyncWorker {
   pq_status status_ = PQ_BAD_REQUEST;
 };
 
-/* open(id): pq_open's status. Only a back end that has passed can be run. */
+/* open(id, family): pq_open's status. Only a back end that has passed can be run. */
 Napi::Value Open(const Napi::CallbackInfo &info) {
   Instance *instance = info.Env().GetInstanceData<Instance>();
   uint32_t id = 0;
-  if (!ReadBackendId(info[0], &id)) return Refuse(info.Env(), "expected open(id)");
+  uint32_t family = 0;
+  if (!ReadBackendId(info[0], &id) || !ReadNumber(info[1], &family))
+    return Refuse(info.Env(), "expected open(id, family)");
   const pq_backend *backend = nullptr;
-  const pq_status status = pq_open(&backend, id, instance->workspace.Data());
-  instance->backends[id] = status == PQ_OK ? backend : nullptr;
+  const pq_status status = pq_open(&backend, id, family, instance->workspace.Data());
+  if (status == PQ_OK) instance->backends[id] = backend;
   return Napi::Number::New(info.Env(), status);
 }
 

@@ -1,14 +1,10 @@
-/* pq_run: checks a request against the memory that it came with, runs it in groups, and wipes. */
+/* The flat ABI. pq_run checks a request against the memory that it came with, runs it in groups, and wipes. */
 #include "ct.h"
 #include "scheme.h"
 
 /* A slot starts with a tag that says what it holds, so that an empty, wiped or mismatched one is never used as a key.
  */
 enum { SLOT_HEADER_BYTES = PQ_ALIGNMENT, SLOT_TAG = 0x70710000 };
-
-static const pq_scheme *const SCHEMES[PQ_X_WING + 1] = {
-    &pq_mlkem512, &pq_mlkem768, &pq_mlkem1024, &pq_mldsa44, &pq_mldsa65, &pq_mldsa87, &pq_xwing,
-};
 
 static const sponge_kind HASHES[] = {SHA3_256, SHA3_512, SHAKE128, SHAKE256};
 
@@ -186,14 +182,34 @@ static pq_status run_hashes(pq_context *context, call *call, sponge_kind kind) {
   return PQ_OK;
 }
 
+bool pq_find_scheme(pq_scheme *scheme, uint32_t algorithm) {
+  const uint32_t id = algorithm / PQ_FAMILY_ROWS, row = algorithm % PQ_FAMILY_ROWS;
+  const pq_family *family = id < PQ_FAMILY_COUNT ? pq_families[id] : NULL;
+  if (family == NULL || row >= family->rows) return false;
+  *scheme = family->describe(row);
+  return true;
+}
+
 /* Not inlined, so that its frame lies in the stack that pq_run wipes. */
 static PQ_NOINLINE pq_status dispatch(pq_context *context, call *call) {
   const uint32_t operation = call->request.operation, algorithm = call->request.algorithm;
-  if (operation >= PQ_OPERATION_COUNT || algorithm >= PQ_ALGORITHM_COUNT) return PQ_BAD_REQUEST;
-  if ((operation == PQ_HASH) != (algorithm >= PQ_SHA3_256)) return PQ_BAD_REQUEST;
-  if (operation == PQ_HASH) return run_hashes(context, call, HASHES[algorithm - PQ_SHA3_256]);
-  const pq_scheme *scheme = SCHEMES[algorithm];
-  return operation == PQ_SLOT_SIZES ? give_slot_sizes(call, scheme) : run_scheme(context, call, scheme);
+  if (operation == PQ_HASH) {
+    const bool known = algorithm >= PQ_SHA3_256 && algorithm <= PQ_SHAKE256;
+    return known ? run_hashes(context, call, HASHES[algorithm - PQ_SHA3_256]) : PQ_BAD_REQUEST;
+  }
+  pq_scheme scheme;
+  if (operation >= PQ_OPERATION_COUNT || !pq_find_scheme(&scheme, algorithm)) return PQ_BAD_REQUEST;
+  return operation == PQ_SLOT_SIZES ? give_slot_sizes(call, &scheme) : run_scheme(context, call, &scheme);
+}
+
+pq_status pq_open(const pq_backend **backend, uint32_t id, uint32_t family, void *workspace) {
+  *backend = NULL;
+  const pq_backend *found = pq_find_backend(id);
+  if (found == NULL || family >= PQ_FAMILY_COUNT || pq_families[family] == NULL) return PQ_UNSUPPORTED;
+  if (workspace == NULL || (uintptr_t)workspace % PQ_ALIGNMENT != 0) return PQ_BAD_REQUEST;
+  if (!pq_families[family]->self_test(found, workspace)) return PQ_SELF_TEST_FAILED;
+  *backend = found;
+  return PQ_OK;
 }
 
 pq_status pq_run(const pq_backend *backend, void *workspace, uint8_t *arena, size_t arena_size, const pq_slot *slots,
@@ -207,9 +223,9 @@ pq_status pq_run(const pq_backend *backend, void *workspace, uint8_t *arena, siz
 
   uint8_t *const start = workspace;
   pq_context context = {
+      .backend = backend,
       .mlkem = backend->mlkem,
       .mldsa = backend->mldsa,
-      .wipe = backend->wipe,
       .lanes = {.keccak = backend->keccak},
       .workspace = {.free = {start, start + PQ_WORKSPACE_BYTES}, .secret_peak = start},
   };

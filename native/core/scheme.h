@@ -13,9 +13,9 @@ enum {
 };
 
 typedef struct {
-  const mlkem_kernels *mlkem;
+  const pq_backend *backend;
+  const mlkem_kernels *mlkem; /* the back end's, one load nearer */
   const mldsa_kernels *mldsa;
-  void (*wipe)(void *bytes, size_t size);
   pq_lanes lanes;
   pq_workspace workspace;
 } pq_context;
@@ -36,6 +36,7 @@ typedef struct pq_scheme pq_scheme;
 /* Runs 1 to PQ_GROUP items, and leaves no job queued. On a bad key it returns at once, through pq_refuse. */
 typedef pq_status pq_routine(pq_context *context, const pq_scheme *scheme, pq_item *items, size_t count);
 
+/* One parameter set. */
 struct pq_scheme {
   /* In bytes. `text` is a ciphertext or a signature. */
   size_t seed, public_key, secret_key, randomness, text, prepared_public, prepared_secret;
@@ -49,6 +50,20 @@ PQ_INLINE pq_status pq_refuse(pq_item *item, pq_status status) {
   return status;
 }
 
-extern const pq_scheme pq_mlkem512, pq_mlkem768, pq_mlkem1024, pq_mldsa44, pq_mldsa65, pq_mldsa87, pq_xwing;
+/* A table of parameter sets, with the code that they share. */
+typedef struct {
+  size_t rows;
+  pq_scheme (*describe)(size_t row);
+  /* Whether the back end gives known answers through the flat ABI, by way of every kernel that the family uses. */
+  bool (*self_test)(const pq_backend *backend, void *workspace);
+} pq_family;
+
+extern const pq_family pq_mlkem, pq_mldsa, pq_hybrid;
+
+/* By pq_family_id, and NULL for those that this binary lacks: the addon has all, and a WebAssembly module has one. */
+extern const pq_family *const pq_families[PQ_FAMILY_COUNT];
+
+/* False if this binary has no algorithm of that number. */
+bool pq_find_scheme(pq_scheme *scheme, uint32_t algorithm);
 
 #endif

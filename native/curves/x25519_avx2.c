@@ -11,5 +11,5 @@ PQ_TARGET_BEGIN("avx2,bmi,bmi2")
 #include "x25519_curve.h"
 PQ_TARGET_END
 
-const x25519_kernels pq_x25519_avx2 = {has_low_order, multiply};
+const x25519_kernels pq_x25519_avx2 = {.has_low_order = has_low_order, .multiply = multiply};
 #endif

@@ -2,12 +2,13 @@
  *
  * Public keys, ciphertexts and randomness are ML-KEM's followed by X25519's. The secret key is a seed for both. */
 #include "core/ct.h"
-#include "core/scheme.h"
-#include "curves/x25519.h"
+#include "core/selftest.h"
+#include "curves/curves.h"
 #include "mlkem.h"
 
 enum {
   SEED_BYTES = 32,
+  MLKEM_768_ROW = 1,
   MLKEM_SEED_BYTES = 64,
   MLKEM_RANDOMNESS_BYTES = 32,
   MLKEM_PUBLIC_BYTES = 1184,
@@ -41,14 +42,7 @@ typedef struct {
   const uint8_t *ephemeral, *recipient;
 } combiner;
 
-static const x25519_kernels *curve(const pq_context *context) {
-#if PQ_HAVE_AVX2
-  /* Every other back end of x86-64 has already found AVX2 and BMI2. */
-  if (context->mlkem != pq_portable_backend()->mlkem) return &pq_x25519_avx2;
-#endif
-  (void)context;
-  return &pq_x25519_portable;
-}
+static const x25519_kernels *curve(const pq_context *context) { return context->backend->curves->x25519; }
 
 static void queue(curve_work *work, x25519_job job) { work->jobs[work->count++] = job; }
 
@@ -58,8 +52,9 @@ static void finish(pq_context *context, const curve_work *work) {
 
 /* Runs ML-KEM on its half of each item, and passes a refusal on. */
 static pq_status run_mlkem(pq_context *context, pq_operation operation, pq_item *halves, pq_item *items, size_t count) {
+  const pq_scheme mlkem = pq_mlkem.describe(MLKEM_768_ROW);
   const workspace_mark mark = context->workspace.free;
-  const pq_status status = pq_mlkem768.routines[operation](context, &pq_mlkem768, halves, count);
+  const pq_status status = mlkem.routines[operation](context, &mlkem, halves, count);
   context->workspace.free = mark;
   for (size_t n = 0; n < count; n++) items[n].status = halves[n].status;
   return status;
@@ -214,7 +209,7 @@ static pq_routine *const ROUTINES[PQ_VERIFY + 1] = {
     [PQ_DECAPSULATE] = decapsulate,
 };
 
-const pq_scheme pq_xwing = {
+static const pq_scheme SETS[] = {{
     .seed = SEED_BYTES,
     .public_key = MLKEM_PUBLIC_BYTES + X25519_BYTES,
     .secret_key = SEED_BYTES,
@@ -223,4 +218,15 @@ const pq_scheme pq_xwing = {
     .prepared_public = sizeof(curve_key) + MLKEM_PREPARED_PUBLIC_BYTES(3),
     .prepared_secret = sizeof(curve_key) + MLKEM_PREPARED_SECRET_BYTES(3),
     .routines = ROUTINES,
-};
+}};
+
+static pq_scheme describe(size_t row) { return SETS[row]; }
+
+static bool self_test(const pq_backend *backend, void *workspace) {
+  static const uint8_t answer[PQ_ANSWER_BYTES] = {
+#include "generated/hybrid_answer.inc"
+  };
+  return pq_round_trips(backend, workspace, PQ_HYBRID, answer);
+}
+
+const pq_family pq_hybrid = {.rows = sizeof SETS / sizeof *SETS, .describe = describe, .self_test = self_test};

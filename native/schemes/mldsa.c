@@ -3,7 +3,7 @@
  * A raw key is first brought into the form that a prepared key keeps. Its matrix fills the lanes by itself, so the
  * items of a group take turns with one matrix's memory and share lanes for their serial hashes. */
 #include "core/ct.h"
-#include "core/scheme.h"
+#include "core/selftest.h"
 #include "mldsa_hint.h"
 
 enum {
@@ -107,7 +107,7 @@ static size_t sample_in_ball_vartime(void *out, size_t i, const uint8_t *block) 
 
 static void start_challenge(pq_context *context, const parameters *p, challenge *job, const uint8_t *c_tilde,
                             int32_t unit) {
-  context->wipe(&job->c, sizeof job->c);
+  context->backend->wipe(&job->c, sizeof job->c);
   job->tau = p->tau;
   job->unit = unit;
   sponge_init(&job->sponge, SHAKE256);
@@ -589,22 +589,41 @@ static pq_routine *const ROUTINES[PQ_VERIFY + 1] = {
 const mldsa_rounding pq_rounding_88 = {.gamma2 = (MLDSA_Q - 1) / 88, .multiplier = 90201, .steps = 44, .bits = 6};
 const mldsa_rounding pq_rounding_32 = {.gamma2 = (MLDSA_Q - 1) / 32, .multiplier = 32801, .steps = 16, .bits = 4};
 
-#define ETA_BITS(eta) ((eta) == 2 ? 3 : 4)
-#define PARAMETER_SET(name, k, l, eta, tau, log_gamma1, rounding, omega, lambda)                             \
-  static const parameters name##_parameters = {                                                              \
-      k, l, eta, tau, 1 << (log_gamma1), ETA_BITS(eta), (log_gamma1) + 1, omega, (lambda) / 4, &(rounding)}; \
-  const pq_scheme name = {                                                                                   \
-      .seed = SEED_BYTES,                                                                                    \
-      .public_key = SEED_BYTES + T1_BYTES * (k),                                                             \
-      .secret_key = SK_HEAD_BYTES + 32 * ETA_BITS(eta) * ((k) + (l)) + T0_BYTES * (k),                       \
-      .randomness = SEED_BYTES,                                                                              \
-      .text = (lambda) / 4 + 32 * ((log_gamma1) + 1) * (l) + (omega) + (k),                                  \
-      .prepared_public = VERIFYING_KEY_SIZE(k, l),                                                           \
-      .prepared_secret = SIGNING_KEY_SIZE(k, l) + sizeof(mldsa_ntt) * (k) * (l),                             \
-      .routines = ROUTINES,                                                                                  \
-      .parameters = &name##_parameters,                                                                      \
-  }
+/* eta_bits and z_bits are the widths of a packed coefficient of s and of z. c_tilde_bytes is lambda / 4. */
+/* clang-format off */
+static const parameters SETS[] = {
+    /* ML-DSA-44 */
+    {.k = 4, .l = 4, .eta = 2, .tau = 39, .gamma1 = 1 << 17, .rounding = &pq_rounding_88, .omega = 80,
+     .eta_bits = 3, .z_bits = 18, .c_tilde_bytes = 32},
+    /* ML-DSA-65 */
+    {.k = 6, .l = 5, .eta = 4, .tau = 49, .gamma1 = 1 << 19, .rounding = &pq_rounding_32, .omega = 55,
+     .eta_bits = 4, .z_bits = 20, .c_tilde_bytes = 48},
+    /* ML-DSA-87 */
+    {.k = 8, .l = 7, .eta = 2, .tau = 60, .gamma1 = 1 << 19, .rounding = &pq_rounding_32, .omega = 75,
+     .eta_bits = 3, .z_bits = 20, .c_tilde_bytes = 64},
+};
+/* clang-format on */
 
-PARAMETER_SET(pq_mldsa44, 4, 4, 2, 39, 17, pq_rounding_88, 80, 128);
-PARAMETER_SET(pq_mldsa65, 6, 5, 4, 49, 19, pq_rounding_32, 55, 192);
-PARAMETER_SET(pq_mldsa87, 8, 7, 2, 60, 19, pq_rounding_32, 75, 256);
+static pq_scheme describe(size_t row) {
+  const parameters *p = &SETS[row];
+  return (pq_scheme){
+      .seed = SEED_BYTES,
+      .public_key = SEED_BYTES + T1_BYTES * p->k,
+      .secret_key = SK_HEAD_BYTES + 32 * p->eta_bits * (p->k + p->l) + T0_BYTES * p->k,
+      .randomness = SEED_BYTES,
+      .text = p->c_tilde_bytes + 32 * p->z_bits * p->l + p->omega + p->k,
+      .prepared_public = VERIFYING_KEY_SIZE(p->k, p->l),
+      .prepared_secret = SIGNING_KEY_SIZE(p->k, p->l) + sizeof(mldsa_ntt) * p->k * p->l,
+      .routines = ROUTINES,
+      .parameters = p,
+  };
+}
+
+static bool self_test(const pq_backend *backend, void *workspace) {
+  static const uint8_t answer[PQ_ANSWER_BYTES] = {
+#include "generated/mldsa_answer.inc"
+  };
+  return pq_round_trips(backend, workspace, PQ_ML_DSA, answer);
+}
+
+const pq_family pq_mldsa = {.rows = sizeof SETS / sizeof *SETS, .describe = describe, .self_test = self_test};

@@ -5,7 +5,7 @@
 #include "mlkem.h"
 
 #include "core/ct.h"
-#include "core/scheme.h"
+#include "core/selftest.h"
 
 enum {
   ETA2 = 2,
@@ -359,21 +359,34 @@ static pq_routine *const ROUTINES[PQ_VERIFY + 1] = {
     [PQ_DECAPSULATE] = decapsulate,
 };
 
-/* Tables 2 and 3. */
-#define PARAMETER_SET(name, k, eta1, du, dv)                     \
-  static const parameters name##_parameters = {k, eta1, du, dv}; \
-  const pq_scheme name = {                                       \
-      .seed = 2 * SEED_BYTES,                                    \
-      .public_key = POLY_BYTES * (k) + SEED_BYTES,               \
-      .secret_key = 2 * POLY_BYTES * (k) + 3 * SEED_BYTES,       \
-      .randomness = SEED_BYTES,                                  \
-      .text = 32 * ((du) * (k) + (dv)),                          \
-      .prepared_public = MLKEM_PREPARED_PUBLIC_BYTES(k),         \
-      .prepared_secret = MLKEM_PREPARED_SECRET_BYTES(k),         \
-      .routines = ROUTINES,                                      \
-      .parameters = &name##_parameters,                          \
-  }
+/* Table 2. */
+static const parameters SETS[] = {
+    {.k = 2, .eta1 = 3, .du = 10, .dv = 4}, /* ML-KEM-512 */
+    {.k = 3, .eta1 = 2, .du = 10, .dv = 4}, /* ML-KEM-768 */
+    {.k = 4, .eta1 = 2, .du = 11, .dv = 5}, /* ML-KEM-1024 */
+};
 
-PARAMETER_SET(pq_mlkem512, 2, 3, 10, 4);
-PARAMETER_SET(pq_mlkem768, 3, 2, 10, 4);
-PARAMETER_SET(pq_mlkem1024, 4, 2, 11, 5);
+/* Table 3. */
+static pq_scheme describe(size_t row) {
+  const parameters *p = &SETS[row];
+  return (pq_scheme){
+      .seed = 2 * SEED_BYTES,
+      .public_key = POLY_BYTES * p->k + SEED_BYTES,
+      .secret_key = 2 * POLY_BYTES * p->k + 3 * SEED_BYTES,
+      .randomness = SEED_BYTES,
+      .text = 32 * (p->du * p->k + p->dv),
+      .prepared_public = MLKEM_PREPARED_PUBLIC_BYTES(p->k),
+      .prepared_secret = MLKEM_PREPARED_SECRET_BYTES(p->k),
+      .routines = ROUTINES,
+      .parameters = p,
+  };
+}
+
+static bool self_test(const pq_backend *backend, void *workspace) {
+  static const uint8_t answer[PQ_ANSWER_BYTES] = {
+#include "generated/mlkem_answer.inc"
+  };
+  return pq_round_trips(backend, workspace, PQ_ML_KEM, answer);
+}
+
+const pq_family pq_mlkem = {.rows = sizeof SETS / sizeof *SETS, .describe = describe, .self_test = self_test};

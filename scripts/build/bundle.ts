@@ -2,12 +2,11 @@
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { build, type OutputOptions, type Plugin } from 'rolldown';
-import { encodeText } from '../../lib/platform/text.ts';
+import { MODULES, modulePath } from '../../wasm/emscripten.ts';
 import { list, root } from './sources.js';
 import { digest, refresh, run } from './tools.js';
 
 const ENTRIES = ['index', 'webcrypto'];
-const WASM = 'wasm/pqmagic.wasm';
 
 const at = (path: string) => join(root, path);
 
@@ -23,19 +22,38 @@ function redirect(targets: Record<string, string | { external: string }>): Plugi
   };
 }
 
+const MODULE_CALL = /\bwasmModule\('([\w-]+)'\)/g;
+
+/** Puts each module's bytes in the call that asks for it, for lib/platform/embedded.ts. */
+const embedModules: Plugin = {
+  name: 'embed modules',
+  transform: (code) =>
+    code.replace(MODULE_CALL, (_, name) => `wasmModule('${readFileSync(at(modulePath(name)), 'hex')}')`),
+};
+
+/** Puts an import of the compiled module in that call's place. A file makes one such call at most. */
+const importModules: Plugin = {
+  name: 'import modules',
+  resolveId: (id) => (id.endsWith('.wasm') ? { id, external: true } : null),
+  transform(code) {
+    const [call] = code.matchAll(MODULE_CALL);
+    return call && `import compiled from './${call[1]}.wasm';\n${code.replace(MODULE_CALL, 'compiled')}`;
+  },
+};
+
 function buildLibrary(platform: string, output: OutputOptions) {
   return build({
     input: Object.fromEntries(ENTRIES.map((name) => [name, at(`lib/${name}.ts`)])),
     platform: 'neutral',
     makeAbsoluteExternalsRelative: false,
     preserveEntrySignatures: 'strict',
-    transform: { target: 'es2022', define: { WASM_TEXT: JSON.stringify(encodeText(readFileSync(at(WASM)))) } },
+    transform: { target: 'es2022' },
     plugins: [
       redirect({
         'lib/platform/node.ts': `lib/platform/${platform}.ts`,
         'lib/platform/files.ts': 'lib/platform/embedded.ts',
-        [WASM]: { external: './pqmagic.wasm' },
       }),
+      platform === 'workerd' ? importModules : embedModules,
     ],
     // An import of one of Node's modules is unresolved here, and would break some bundler.
     onLog(level, log, report) {
@@ -75,14 +93,20 @@ function buildTypes() {
   for (const name of ENTRIES) writeFileSync(at(`dist/${name}.d.ts`), `export * from './${name}.cjs';\n`);
 }
 
-const inputs = [...list('lib'), ...list('bench', /\.ts$/), WASM, 'scripts/build/bundle.ts', 'package-lock.json'];
+const inputs = [
+  ...list('lib'),
+  ...list('bench', /\.ts$/),
+  ...MODULES.map(modulePath),
+  'scripts/build/bundle.ts',
+  'package-lock.json',
+];
 await refresh('dist/pqmagic-core.cjs', digest(inputs), async () => {
   rmSync(at('dist'), { recursive: true, force: true });
   await buildNode();
   for (const platform of ['browser', 'workerd']) {
     await buildLibrary(platform, { dir: at(`dist/${platform}`), chunkFileNames: 'pqmagic-core.js' });
   }
-  copyFileSync(at(WASM), at('dist/workerd/pqmagic.wasm'));
+  for (const name of MODULES) copyFileSync(at(modulePath(name)), at(`dist/workerd/${name}.wasm`));
   buildTypes();
   await build({
     input: at('bench/cli/main.ts'),

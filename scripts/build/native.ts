@@ -17,7 +17,7 @@ export function crossClang(architecture: 'aarch64' | 'riscv64'): Toolchain {
   return [CLANG, `--target=${architecture}-linux-gnu`, '-fuse-ld=lld', '-Wno-unused-command-line-argument'];
 }
 
-export const coreSources = (): string[] => list('native', /\.(c|S)$/).filter((path) => !path.includes('/addon'));
+export const coreSources = (): string[] => list('native', /\.(c|S)$/).filter((path) => !path.includes('/bindings/'));
 
 /** The core's objects exactly as node-gyp put them into the addon. */
 export function addonObjects(): string[] {
@@ -28,7 +28,12 @@ const cache = join(root, '.cache/native');
 let temporaries = 0;
 
 /** Runs a compiler unless it has already run on the same arguments and contents. Gives the output's path. */
-async function cached(name: string, command: readonly string[], contents: readonly Buffer[]): Promise<string> {
+export async function cached(
+  name: string,
+  command: readonly string[],
+  contents: readonly Buffer[],
+  env?: NodeJS.ProcessEnv,
+): Promise<string> {
   const hash = createHash('sha256').update(command.join('\0'));
   for (const content of contents) hash.update(content);
   const output = join(cache, `${hash.digest('hex').slice(0, 20)}-${name}`);
@@ -36,7 +41,10 @@ async function cached(name: string, command: readonly string[], contents: readon
     // Renamed into place, as other test files may be building the same thing.
     const temporary = `${output}.${process.pid}.${temporaries++}`;
     mkdirSync(cache, { recursive: true });
-    const { stderr } = await promisify(execFile)(command[0], [...command.slice(1), '-o', temporary], { cwd: root });
+    const { stderr } = await promisify(execFile)(command[0], [...command.slice(1), '-o', temporary], {
+      cwd: root,
+      env,
+    });
     process.stderr.write(stderr);
     renameSync(temporary, output);
   }
@@ -53,23 +61,37 @@ function withIncludes(path: string, seen: Set<string> = new Set()): Buffer[] {
   return [content, ...paths.flatMap((included) => withIncludes(included, seen))];
 }
 
-/** Compiles sources, given from the project's root, to objects. `flags` come last, and so override the addon's. */
-export async function compile(
+/** Compiles sources, given from the project's root, to objects, each by the compiler and flags that `commandFor` gives. */
+export async function compileEach(
   sources: readonly string[],
-  toolchain: Toolchain = HOST,
-  flags: readonly string[] = [],
+  commandFor: (source: string) => string[],
+  env?: NodeJS.ProcessEnv,
 ): Promise<string[]> {
   const objects: string[] = [];
   const queue = sources.entries();
   const worker = async (): Promise<void> => {
     for (const [index, source] of queue) {
-      const language = source.endsWith('.c') ? C_FLAGS : [];
-      const command = [...toolchain, ...FLAGS, ...language, '-Inative', ...flags, '-c', source];
-      objects[index] = await cached(`${basename(source)}.o`, command, withIncludes(resolve(root, source)));
+      const command = [...commandFor(source), '-c', source];
+      objects[index] = await cached(`${basename(source)}.o`, command, withIncludes(resolve(root, source)), env);
     }
   };
   await Promise.all(Array.from({ length: availableParallelism() }, worker));
   return objects;
+}
+
+/** The same with the addon's flags. `flags` come last, and so override them. */
+export function compile(
+  sources: readonly string[],
+  toolchain: Toolchain = HOST,
+  flags: readonly string[] = [],
+): Promise<string[]> {
+  return compileEach(sources, (source) => [
+    ...toolchain,
+    ...FLAGS,
+    ...(source.endsWith('.c') ? C_FLAGS : []),
+    '-Inative',
+    ...flags,
+  ]);
 }
 
 export interface Program {

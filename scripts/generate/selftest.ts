@@ -1,34 +1,39 @@
-// The answer to native/core/selftest.c, worked out by an independent implementation.
+// Each family's answer to native/core/selftest.c, worked out by an independent implementation.
 import { createHash } from 'node:crypto';
-import { ml_dsa44, ml_dsa65 } from '@noble/post-quantum/ml-dsa.js';
-import { ml_kem512, ml_kem1024 } from '@noble/post-quantum/ml-kem.js';
+import * as hybrid from '@noble/post-quantum/hybrid.js';
+import * as mlDsa from '@noble/post-quantum/ml-dsa.js';
+import * as mlKem from '@noble/post-quantum/ml-kem.js';
+import { ALGORITHMS, type Algorithm } from '../../lib/table/algorithms.ts';
+import { type Family, HYBRID, ML_DSA, ML_KEM } from '../../lib/table/families.ts';
 import { rows } from './ring.ts';
 
-export function files(): Record<string, string> {
-  const seed = new Uint8Array(64);
-  const digest = seed.subarray(0, 32);
-  const statuses = new Uint8Array(4);
-  const secrets = new Uint8Array(64);
-  const text = new Uint8Array(3309);
-  const secretKey = new Uint8Array(4032);
-  const fold = (): void => {
-    const results = Buffer.concat([digest, statuses, secrets, text, secretKey]);
-    digest.set(createHash('shake128', { outputLength: 32 }).update(results).digest());
-  };
+const SEED_BYTES = 160;
+const NOBLE: Record<string, unknown> = { ...mlKem, ...mlDsa, ...hybrid };
 
-  for (const kem of [ml_kem512, ml_kem1024]) {
-    const keys = kem.keygen(seed);
-    const { cipherText, sharedSecret } = kem.encapsulate(keys.publicKey, digest);
-    secretKey.set(keys.secretKey);
-    text.set(cipherText);
-    secrets.set([...sharedSecret, ...sharedSecret]);
-    fold();
+/** The statuses, the secrets sent and received, the keys, and the ciphertext or signature. */
+function roundTrip({ exported, lengths, randomness }: Algorithm, seed: Uint8Array): Uint8Array[] {
+  const peer = NOBLE[exported] as typeof mlKem.ml_kem768 | typeof mlDsa.ml_dsa65;
+  const { publicKey, secretKey } = peer.keygen(seed.subarray(0, lengths.seed));
+  const extraEntropy = seed.subarray(0, randomness);
+  const statuses = new Uint8Array(4);
+  if ('sign' in peer) {
+    return [statuses, new Uint8Array(64), publicKey, secretKey, peer.internal.sign(seed, secretKey, { extraEntropy })];
   }
-  for (const dsa of [ml_dsa44, ml_dsa65]) {
-    const keys = dsa.keygen(digest);
-    secretKey.set(keys.secretKey);
-    text.set(dsa.internal.sign(seed, keys.secretKey, { extraEntropy: digest }));
-    fold();
-  }
-  return { 'native/core/generated/selftest.inc': rows([...digest], 16) };
+  const { cipherText, sharedSecret } = peer.encapsulate(publicKey, extraEntropy);
+  return [statuses, sharedSecret, sharedSecret, publicKey, secretKey, cipherText];
 }
+
+function answer(family: Family): string {
+  let seed = Buffer.alloc(SEED_BYTES);
+  for (const algorithm of ALGORITHMS.filter((each) => each.family === family)) {
+    const results = Buffer.concat([seed, ...roundTrip(algorithm, seed)]);
+    seed = Buffer.from(createHash('shake128', { outputLength: SEED_BYTES }).update(results).digest());
+  }
+  return rows([...seed.subarray(0, 32)], 16);
+}
+
+export const files = (): Record<string, string> => ({
+  'native/schemes/generated/mlkem_answer.inc': answer(ML_KEM),
+  'native/schemes/generated/mldsa_answer.inc': answer(ML_DSA),
+  'native/schemes/generated/hybrid_answer.inc': answer(HYBRID),
+});

@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { MODULES } from '../../wasm/emscripten.ts';
 import { root } from '../build/sources.js';
 import { isCurrent, run } from '../build/tools.js';
 import { missingKernels, nameOf, pathOf, releaseKey, TARGETS } from './targets.ts';
@@ -26,7 +27,7 @@ refuse(
 try {
   run(process.execPath, [...process.execArgv, 'wasm/build.ts', '--check']);
 } catch {
-  refuse(['wasm/pqmagic.wasm could not be rebuilt byte for byte from this source: npm run build:wasm']);
+  refuse(['wasm/modules could not be rebuilt byte for byte from this source: npm run build:wasm']);
 }
 
 // `npm publish --dry-run` passes its setting down, and would leave no tarball.
@@ -34,7 +35,7 @@ const report = execFileSync('npm', ['pack', '--json', '--dry-run=false'], { cwd:
 const [tarball] = Object.values<{ filename: string; size: number; files: { path: string }[] }>(JSON.parse(`${report}`));
 const packed = new Set(tarball.files.map((file) => file.path));
 refuse(
-  [...TARGETS.map(pathOf), 'dist/workerd/pqmagic.wasm']
+  [...TARGETS.map(pathOf), ...MODULES.map((name) => `dist/workerd/${name}.wasm`)]
     .filter((path) => !packed.has(path))
     .map((path) => `${path} is not in the tarball`),
 );

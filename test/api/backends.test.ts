@@ -4,7 +4,9 @@ import { backend, withBackend } from '../../lib/index.ts';
 import { BACKEND_NAMES, Status } from '../../lib/platform/abi.ts';
 import type { Addon } from '../../lib/platform/addon.ts';
 import { platform } from '../../lib/platform/node.ts';
-import { createAlgorithms } from '../../lib/schemes/algorithms.ts';
+import { createAlgorithms } from '../../lib/schemes/every-family.ts';
+import { mlDsa } from '../../lib/schemes/ml-dsa.ts';
+import { mlKem } from '../../lib/schemes/ml-kem.ts';
 import { runProgram } from './program.ts';
 import { BACKENDS, throws } from './table.ts';
 
@@ -16,12 +18,12 @@ const fail = (message) => () => {
 /** The real platform, except that these back ends fail their self-tests. */
 function failing(names, changes = {}) {
   const addon = platform.loadAddon() as Addon;
-  const open = (id) => (names.includes(BACKEND_NAMES[id]) ? Status.selfTestFailed : addon.open(id));
+  const open = (id, family) => (names.includes(BACKEND_NAMES[id]) ? Status.selfTestFailed : addon.open(id, family));
   return new Backends({ ...unforced, loadAddon: () => ({ ...addon, open }), ...changes });
 }
 
 function expectWorking(backends) {
-  const kem = createAlgorithms(() => backends.chosen()).ml_kem512;
+  const kem = createAlgorithms((core) => backends.chosen(core)).ml_kem512;
   const { publicKey, secretKey } = kem.keygen();
   const { cipherText, sharedSecret } = kem.encapsulate(publicKey);
   expect(kem.decapsulate(cipherText, secretKey)).toEqual(sharedSecret);
@@ -58,7 +60,7 @@ describe.each(BACKENDS.slice(1).map((next, index) => ({ broken: BACKENDS.slice(0
 
     test('forcing one throws, at every call', () => {
       const backends = failing(broken, { forcedBackend: () => broken[0] });
-      for (const call of [() => backends.chosen(), () => backends.chosen(), () => backends.describe()]) {
+      for (const call of [() => backends.chosen(mlKem), () => backends.chosen(mlKem), () => backends.describe()]) {
         throws(call, 'ERR_PQ_BACKEND', { message: /PQMAGIC_BACKEND.*self-test/ });
       }
     });
@@ -72,12 +74,43 @@ test('WebAssembly serves when the addon does not load, and the reason is given o
 });
 
 test('WebAssembly is no fallback on a platform without addons', () => {
-  expect(new Backends({ openWasm: platform.openWasm }).describe()).toStrictEqual({ name: 'wasm', available: ['wasm'] });
+  expect(new Backends({ checkWasm: platform.checkWasm }).describe()).toStrictEqual({
+    name: 'wasm',
+    available: ['wasm'],
+  });
 });
 
 test('with nothing that runs, the error gives every reason', () => {
-  const backends = new Backends({ loadAddon: fail('wrong ELF class'), openWasm: fail('no SIMD') });
-  throws(() => backends.chosen(), 'ERR_PQ_BACKEND', { message: 'wrong ELF class; no SIMD' });
+  const backends = new Backends({ loadAddon: fail('wrong ELF class'), checkWasm: fail('no SIMD') });
+  throws(() => backends.describe(), 'ERR_PQ_BACKEND', { message: 'wrong ELF class; no SIMD' });
+  throws(() => backends.chosen({ ...mlKem, module: fail('no SIMD') }), 'ERR_PQ_BACKEND', {
+    message: 'wrong ELF class; no SIMD',
+  });
+});
+
+test('each family is opened at its first use, once, and no other with it', () => {
+  const addon = platform.loadAddon() as Addon;
+  const opened = [];
+  const open = (id, family) => opened.push(family) && addon.open(id, family);
+  const backends = new Backends({ forcedBackend: () => 'portable', loadAddon: () => ({ ...addon, open }) });
+  const { ml_dsa44, ml_dsa87, ml_kem768 } = createAlgorithms((core) => backends.chosen(core));
+  for (const scheme of [ml_dsa44, ml_dsa87]) scheme.keygen();
+  expect(opened).toEqual([mlDsa.family.id]);
+  ml_kem768.keygen();
+  expect(opened).toEqual([mlDsa.family.id, mlKem.family.id]);
+});
+
+test('a back end that fails a later family is reported, and that family goes to the next', () => {
+  const addon = platform.loadAddon() as Addon;
+  const broken = (id, family) => BACKEND_NAMES[id] === BACKENDS[0] && family === mlDsa.family.id;
+  const open = (id, family) => (broken(id, family) ? Status.selfTestFailed : addon.open(id, family));
+  const backends = new Backends({ ...unforced, loadAddon: () => ({ ...addon, open }) });
+  expectWorking(backends);
+  expect(backends.chosen(mlDsa)).toBe(backends.named('test', BACKENDS[1], mlDsa));
+  expect(backends.describe()).toMatchObject({
+    name: BACKENDS[1],
+    fallbackReason: `${BACKENDS[0]} failed its self-test`,
+  });
 });
 
 describe('in a new process', () => {

@@ -166,9 +166,9 @@ describe.each(BACKENDS)('on %s', (backend) => {
         text.buffer.grow(length);
         return text.fill(1).length > 0;
       };
-      const { binary, ml_dsa44 } = watched(backend, { random });
+      const { seen, ml_dsa44 } = watched(backend, { random });
       throws(() => ml_dsa44.sign(text, secretKey), 'ERR_PQ_LENGTH', { message: 'changed its length' });
-      expect(Buffer.alloc(binary.arena.length).equals(binary.arena)).toBe(true);
+      expect(Buffer.alloc(seen.binaries[0].arena.length).equals(seen.binaries[0].arena)).toBe(true);
     }
   });
 

@@ -24,7 +24,9 @@ test('the package exports these values and no others', () => {
 });
 
 test('the package exports these types and no others', () => {
-  const listed = /export type \{([^}]*)\}/.exec(readFileSync(join(root, 'lib/index.ts'), 'utf8'))?.[1];
+  const listed = readFileSync(join(root, 'lib/index.ts'), 'utf8')
+    .match(/(?<=export type \{)[^}]*/g)
+    ?.join();
   expect(listed?.match(/\w+/g)?.sort()).toEqual(
     words(
       'Abortable Algorithms BackendName ByteStream Bytes DecapsulationKey Dsa Encapsulation EncapsulationKey Encoded HashName ' +
@@ -64,7 +66,10 @@ test('the algorithms have their standard names, and cannot be altered', () => {
 test('the types accept what callers have, and refuse their mistakes', () => {
   const project = join(root, '.cache/programs/tsconfig.json');
   mkdirSync(join(project, '..'), { recursive: true });
-  writeFileSync(project, JSON.stringify({ extends: '../../tsconfig.json', include: ['./programs/types.ts'] }));
+  writeFileSync(
+    project,
+    JSON.stringify({ extends: '../../tsconfig.json', include: ['../../test/api/programs/types.ts'] }),
+  );
   const { stdout, status } = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', project], {
     cwd: root,
   });

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { Reply } from '../../lib/engine/engine.ts';
+import { Reply } from '../../lib/engine/request.ts';
 import { backend, withBackend } from '../../lib/index.ts';
 import { rejects, throws } from './table.ts';
 

@@ -2,6 +2,7 @@
 import { createHook } from 'node:async_hooks';
 import { expect, test, vi } from 'vitest';
 import { Gate } from '../../lib/engine/scheduling.ts';
+import { openBinary } from '../conformance/binaries.ts';
 import { hex, rejects, times } from './table.ts';
 import { watched } from './watched.ts';
 
@@ -67,7 +68,7 @@ test('an input that changes length fails the batch once the started chunks have 
 });
 
 test('the addon counts the requests that have ended, until the event loop turns', async () => {
-  const { binary } = watched('portable');
+  const binary = openBinary('portable');
   const pending = times(3, () => binary.runAsync(12, 0, []));
   for (const deadline = Date.now() + 20_000; binary.ended() < 3 && Date.now() < deadline; );
   expect(binary.ended()).toBe(3);

@@ -1,31 +1,39 @@
 // Every back end that runs here, against every algorithm, with noble's as the second opinion.
 import { createHash } from 'node:crypto';
-import { ml_kem768_x25519 } from '@noble/post-quantum/hybrid.js';
-import { ml_dsa44, ml_dsa65, ml_dsa87 } from '@noble/post-quantum/ml-dsa.js';
-import { ml_kem512, ml_kem768, ml_kem1024 } from '@noble/post-quantum/ml-kem.js';
 import { expect } from 'vitest';
 import { backend, PqError, withBackend } from '../../lib/index.ts';
+import { ALGORITHMS, isDsa } from '../../lib/table/algorithms.ts';
+import { HYBRID, ML_DSA } from '../../lib/table/families.ts';
+import { nobleOf } from '../noble.ts';
 
-export const NOBLE = { ml_kem512, ml_kem768, ml_kem1024, ml_kem768_x25519, ml_dsa44, ml_dsa65, ml_dsa87 };
+const KEM_ROWS = ALGORITHMS.filter((row) => !isDsa(row));
+const DSA_ROWS = ALGORITHMS.filter(({ family }) => family === ML_DSA);
+
+export const NOBLE = Object.fromEntries(ALGORITHMS.map((row) => [row.exported, nobleOf(row)]));
 export const BACKENDS = backend().available;
-export const KEM_SETS = ['ml_kem512', 'ml_kem768', 'ml_kem1024', 'ml_kem768_x25519'] as const;
-export const DSA_SETS = ['ml_dsa44', 'ml_dsa65', 'ml_dsa87'] as const;
+export const KEM_SETS = KEM_ROWS.map(({ exported }) => exported);
+export const DSA_SETS = DSA_ROWS.map(({ exported }) => exported);
 
-export const KEMS = BACKENDS.flatMap((backend) =>
-  KEM_SETS.map((set) => {
-    const hybrid = set === 'ml_kem768_x25519';
-    return { backend, set, kem: withBackend(backend)[set], noble: NOBLE[set], hybrid, randomness: hybrid ? 64 : 32 };
-  }),
-);
-export const DSAS = BACKENDS.flatMap((backend) =>
-  DSA_SETS.map((set, index) => ({
-    backend,
-    set,
-    dsa: withBackend(backend)[set],
-    noble: NOBLE[set],
-    shortestDigest: [32, 48, 64][index],
-  })),
-);
+const onEachBackend = (rows, more) =>
+  BACKENDS.flatMap((backend) =>
+    rows.map((row) => ({
+      backend,
+      set: row.exported,
+      noble: nobleOf(row),
+      ...more(row, withBackend(backend)[row.exported]),
+    })),
+  );
+
+export const KEMS = onEachBackend(KEM_ROWS, ({ family, randomness }, kem) => ({
+  kem,
+  hybrid: family === HYBRID,
+  randomness,
+}));
+// The shortest digest is 2λ bits by noble's λ, so that the table's figure is not taken on trust.
+export const DSAS = onEachBackend(DSA_ROWS, ({ exported }, dsa) => ({
+  dsa,
+  shortestDigest: NOBLE[exported].securityLevel / 4,
+}));
 
 /** Makes fast-check repeatable and quick. */
 export const SEEDED = { seed: 204, numRuns: 5 };

@@ -43,8 +43,10 @@ function preparedSecrets(secretSlot, publicSlot) {
 }
 
 /** The names of the secrets that can still be found. */
-function leftBehind({ binary, seen }, secrets) {
-  const places = [binary.arena, ...seen.replies.splice(0)].map(({ buffer }) => written(buffer));
+function leftBehind({ seen }, secrets) {
+  const places = [...seen.binaries.map(({ arena }) => arena), ...seen.replies.splice(0)].map(({ buffer }) =>
+    written(buffer),
+  );
   const lingers = (secret) =>
     windows(secret, secret.length > 64 ? 4 : 2).some((each) => places.some((place) => place.includes(each)));
   return Object.keys(secrets).filter((name) => lingers(secrets[name]));
@@ -56,7 +58,10 @@ async function expectWiped(watch, secrets, operations) {
     const result = [await operation()].flat().at(-1);
     const fresh = result?.sharedSecret ?? result?.seed ?? (result?.length === 32 && result);
     expect(leftBehind(watch, { ...secrets, ...(fresh && { fresh }) }), name).toEqual([]);
-    expect(isZero(watch.binary.arena), name).toBe(true);
+    expect(
+      watch.seen.binaries.every(({ arena }) => isZero(arena)),
+      name,
+    ).toBe(true);
   }
 }
 
@@ -163,18 +168,19 @@ describe.each(BACKENDS)('on %s', (backend) => {
   test('the search finds a secret that is left behind', () => {
     const watch = watched(backend);
     const { seed } = watch.ml_kem512.keygen();
-    watch.binary.arena.fill = () => watch.binary.arena;
+    const [{ arena }] = watch.seen.binaries;
+    arena.fill = () => arena;
     watch.ml_kem512.keygen(seed);
     expect(leftBehind(watch, { seed, other: bytes(32) })).toEqual(['seed']);
   });
 });
 
 test('a call from an async hook does not cut short the wipe of the request that set it off', async () => {
-  const { binary, ml_kem512: kem } = watched('portable');
+  const { seen, ml_kem512: kem } = watched('portable');
   const { publicKey } = kem.keygen();
   const hook = createHook({ init: (_, type) => type === 'pqmagic' && kem.keygen() }).enable();
   await kem.encapsulateBatchAsync(times(8, () => publicKey)).finally(() => hook.disable());
-  expect(isZero(binary.arena)).toBe(true);
+  expect(isZero(seen.binaries[0].arena)).toBe(true);
 });
 
 test('the addon wipes the memory of async requests, and reuses four allocations', () => {

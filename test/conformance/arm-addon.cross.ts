@@ -35,7 +35,15 @@ test('the arm64 addon passes API tests of raw calls, key objects and async work 
   // A copy of the package, so that the addon of this machine is out of reach.
   const copy = join(root, '.cache/arm64-package');
   rmSync(copy, { recursive: true, force: true });
-  for (const path of ['package.json', 'tsconfig.json', 'lib', 'wasm/pqmagic.wasm', 'test/api']) {
+  for (const path of [
+    'package.json',
+    'tsconfig.json',
+    'lib',
+    'wasm/modules',
+    'test/api',
+    'test/conformance',
+    'test/noble.ts',
+  ]) {
     cpSync(join(root, path), join(copy, path), { recursive: true });
   }
   cpSync(await buildAddon(), join(copy, 'prebuilds/linux-arm64/pqmagic.glibc.node'));

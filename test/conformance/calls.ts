@@ -1,8 +1,10 @@
 // Calls to the flat ABI, for any way of running it. Nothing here needs Node, so that browsers can run it too.
 import {
-  AlgorithmId,
+  algorithmId,
   Field,
   Flag,
+  familyOf,
+  HashId,
   HEADER_WORDS,
   ITEM_WORDS,
   MAX_ITEMS,
@@ -10,7 +12,7 @@ import {
   Status,
 } from '../../lib/platform/abi.ts';
 import { type Binary, SLOT_SLACK } from '../../lib/platform/binary.ts';
-import { DSA_LENGTHS, KEM_LENGTHS } from '../../lib/schemes/table.ts';
+import { algorithmNamed } from '../../lib/table/algorithms.ts';
 
 /** A request in its own arena. Only bytes before `inputEnd` go in; the items and those from `outputStart` come out. */
 export interface Frame {
@@ -49,8 +51,11 @@ const SLOT_BYTES = 96 << 10;
 /** Requests take these many calls in turn, to meet single calls, part-filled lanes and several groups. */
 const BATCH_SIZES = [1, 2, 1, 3, 8, 1, 5, 11];
 
+/** The number of an algorithm or a hash. */
+export const idOf = (name: string) => HashId[name] ?? algorithmId(algorithmNamed(name));
+
 function outputLengths({ operation, algorithm, outputLength }: Call) {
-  const lengths = { ...KEM_LENGTHS, ...DSA_LENGTHS }[algorithm];
+  const lengths = algorithmNamed(algorithm)?.lengths;
   return (
     {
       keygen: [lengths?.publicKey, lengths?.secretKey],
@@ -67,7 +72,7 @@ function outputLengths({ operation, algorithm, outputLength }: Call) {
 export function layOut(calls: Call[]) {
   const { operation, algorithm, repeat = 1 } = calls[0];
   const words = new Uint32Array(HEADER_WORDS + ITEM_WORDS * calls.length);
-  words.set([Operation[operation], AlgorithmId[algorithm], calls.length]);
+  words.set([Operation[operation], idOf(algorithm), calls.length]);
   const items = calls.map((_, i) => words.subarray(HEADER_WORDS + ITEM_WORDS * i));
   let end = words.byteLength;
   const take = (length: number) => {
@@ -135,15 +140,18 @@ export async function run(executor: Executor, calls: Call[]): Promise<Result[]> 
   });
 }
 
-/** Runs frames on the addon or on WebAssembly, in this process. */
-export function binaryExecutor(binary: Binary): Executor {
+/** Runs frames on the addon or on WebAssembly, in this process. `open` gives the binary of a family, by its id. */
+export function binaryExecutor(open: (family: number) => Binary): Executor {
+  const binaries: Binary[] = [];
   const slots = Array.from(
     { length: Math.min(MAX_ITEMS, Math.max(...BATCH_SIZES)) },
     () => new ArrayBuffer(SLOT_BYTES + SLOT_SLACK),
   );
   return async (frames) =>
     frames.map(({ arena, repeat }) => {
-      const [operation, , count] = new Uint32Array(arena.buffer, 0, HEADER_WORDS);
+      const [operation, algorithm, count] = new Uint32Array(arena.buffer, 0, HEADER_WORDS);
+      binaries[familyOf(algorithm)] ??= open(familyOf(algorithm));
+      const binary = binaries[familyOf(algorithm)];
       const used = operation === Operation.hash ? [] : slots.slice(0, count);
       let status = 0;
       binary.arena.set(arena);

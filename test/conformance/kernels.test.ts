@@ -16,7 +16,7 @@ test('a fault planted in each kind of kernel fails the self-test and the kernel 
     .trim()
     .split('\n');
   expect(lines).toEqual([
-    ...Array(3).fill('self-test failed'),
+    ...Array(4).fill('self-test failed'),
     'FAILED keccak: permute',
     'FAILED mlkem: compress',
     'FAILED mldsa: decompose',

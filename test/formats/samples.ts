@@ -3,9 +3,9 @@
 import { createHash } from 'node:crypto';
 import { expect } from 'vitest';
 import { PqError } from '../../lib/checks/errors.ts';
-import { DSA_LENGTHS, KEM_LENGTHS } from '../../lib/schemes/table.ts';
+import { ALGORITHMS } from '../../lib/table/algorithms.ts';
 
-export const LENGTHS = { ...KEM_LENGTHS, ...DSA_LENGTHS };
+export const LENGTHS = Object.fromEntries(ALGORITHMS.map(({ name, lengths }) => [name, lengths]));
 export const NAMES = Object.keys(LENGTHS);
 export const X_WING = 'MLKEM768-X25519';
 export const FIPS_NAMES = NAMES.filter((name) => name !== X_WING);

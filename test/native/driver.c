@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "core/scheme.h"
 #include "harness.h"
 
 /* A multiple of every page size. */
@@ -73,6 +74,15 @@ static void serve(const pq_backend *backend, void *workspace) {
   }
 }
 
+/* Opens every family. */
+static pq_status open_all(const pq_backend **backend, uint32_t id, void *workspace) {
+  pq_status status = PQ_OK;
+  for (uint32_t family = 0; family < PQ_FAMILY_COUNT && status == PQ_OK; family++) {
+    if (pq_families[family] != NULL) status = pq_open(backend, id, family, workspace);
+  }
+  return status;
+}
+
 static const pq_backend *sound;
 
 static void faulty_permute(uint64_t *const *states, size_t count) {
@@ -97,13 +107,18 @@ static void plant_faults(void *workspace) {
   keccak.permute = faulty_permute;
   mlkem.compress = faulty_compress;
   mldsa.decompose = faulty_decompose;
-  const pq_backend faulty[] = {
-      {&keccak, sound->mlkem, sound->mldsa, NULL, pq_wipe},
-      {sound->keccak, &mlkem, sound->mldsa, NULL, pq_wipe},
-      {sound->keccak, sound->mlkem, &mldsa, NULL, pq_wipe},
+  pq_backend faulty[] = {*sound, *sound, *sound}, all = *sound;
+  all.keccak = faulty[0].keccak = &keccak;
+  all.mlkem = faulty[1].mlkem = &mlkem;
+  all.mldsa = faulty[2].mldsa = &mldsa;
+  const bool passed[] = {
+      pq_mlkem.self_test(&faulty[0], workspace),
+      pq_mldsa.self_test(&faulty[0], workspace),
+      pq_mlkem.self_test(&faulty[1], workspace),
+      pq_mldsa.self_test(&faulty[2], workspace),
   };
-  for (size_t i = 0; i < 3; i++) printf("self-test %s\n", pq_self_test(&faulty[i], workspace) ? "passed" : "failed");
-  test_kernels(&(pq_backend){&keccak, &mlkem, &mldsa, NULL, pq_wipe});
+  for (size_t i = 0; i < sizeof passed / sizeof *passed; i++) printf("self-test %s\n", passed[i] ? "passed" : "failed");
+  test_kernels(&all);
 }
 
 int main(int argc, char **argv) {
@@ -111,7 +126,7 @@ int main(int argc, char **argv) {
   const pq_backend *backend = NULL;
   if (argc == 2 && strcmp(argv[1], "backends") == 0) {
     for (uint32_t id = 0; id < PQ_BACKEND_COUNT; id++) {
-      const pq_status status = pq_open(&backend, id, workspace);
+      const pq_status status = open_all(&backend, id, workspace);
       if (status == PQ_OK) puts(NAMES[id]);
       if (status == PQ_SELF_TEST_FAILED) die("a back end failed its self-test");
     }
@@ -137,7 +152,7 @@ int main(int argc, char **argv) {
     sound = backend;
     plant_faults(workspace);
   } else if (strcmp(argv[1], "serve") == 0) {
-    if (pq_open(&backend, id, workspace) != PQ_OK) die("the self-test failed");
+    if (open_all(&backend, id, workspace) != PQ_OK) die("the self-test failed");
     serve(backend, workspace);
   } else {
     die("unknown command");

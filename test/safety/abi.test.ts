@@ -1,10 +1,11 @@
 // The flat ABI's own checks, which stand between any request and the memory around it.
 import { describe, expect, test } from 'vitest';
 import {
-  AlgorithmId,
   Field,
   Flag,
+  familyOf,
   HASH_STATE_BYTES,
+  HashId,
   HEADER_WORDS,
   ITEM_WORDS,
   MAX_ITEMS,
@@ -13,9 +14,9 @@ import {
 } from '../../lib/platform/abi.ts';
 import { ARENA_BYTES, SLOT_SLACK } from '../../lib/platform/binary.ts';
 import { addonObjects, build } from '../../scripts/build/native.ts';
-import { type Call, layOut } from '../conformance/calls.ts';
+import { HOST_BACKENDS, openBinary } from '../conformance/binaries.ts';
+import { type Call, idOf, layOut } from '../conformance/calls.ts';
 import { capture } from '../conformance/driver.ts';
-import { BINARIES } from './binaries.ts';
 import { NATIVE } from './builds.ts';
 import { ALGORITHMS, bytes, isDsa, material, times } from './material.ts';
 import { schemeCalls } from './workload.ts';
@@ -38,11 +39,19 @@ test('misaligned or missing memory is refused on every native back end', async (
   ]);
 });
 
-describe.each(BINARIES)('%s', (_, binary) => {
-  const words = new Uint32Array(binary.arena.buffer, binary.arena.byteOffset, HEADER_WORDS + ITEM_WORDS);
+describe.each(HOST_BACKENDS)('%s', (backend) => {
+  const binaries = [];
+  function binaryFor(algorithm) {
+    const family = familyOf(idOf(algorithm));
+    binaries[family] ??= openBinary(backend, family);
+    return binaries[family];
+  }
+  const wordsOf = ({ arena }) => new Uint32Array(arena.buffer, arena.byteOffset, HEADER_WORDS + ITEM_WORDS);
 
   /** Runs calls as one request, with some of the header's or the first item's words replaced. */
   function run(calls: Call[], slots: ArrayBuffer[], item = {}, header = []) {
+    const binary = binaryFor(calls[0].algorithm);
+    const words = wordsOf(binary);
     const { frame, results } = layOut(calls);
     binary.arena.set(frame.arena);
     words.set(header);
@@ -57,17 +66,23 @@ describe.each(BINARIES)('%s', (_, binary) => {
     for (const header of [
       [Object.keys(Operation).length],
       [2 ** 32 - 1],
-      [Operation.keygen, Object.keys(AlgorithmId).length],
-      [Operation.keygen, AlgorithmId.SHAKE128],
-      [Operation.hash, AlgorithmId['ML-KEM-512']],
-      [Operation.sign, AlgorithmId['ML-KEM-512']],
-      [Operation.decapsulate, AlgorithmId['ML-DSA-44']],
+      [Operation.keygen, HashId.SHAKE256 + 1],
+      [Operation.hash, HashId.SHAKE256 + 1],
+      [Operation.keygen, idOf('ML-KEM-1024') + 1],
+      [Operation.keygen, HashId.SHAKE128],
+      [Operation.hash, idOf('ML-KEM-512')],
+      [Operation.sign, idOf('ML-KEM-512')],
       [Operation.slotSizes, 0, 2],
       [Operation.keygen, 0, MAX_ITEMS + 1],
       [Operation.keygen, 0, 2 ** 30],
     ]) {
       expect(run(keygen, [], {}, header).status, `${header}`).toBe(Status.badRequest);
     }
+  });
+
+  test('refuses an operation that the family does not have', () => {
+    const [keygen] = schemeCalls('ML-DSA-44', 1);
+    expect(run(keygen, [], {}, [Operation.decapsulate]).status).toBe(Status.badRequest);
   });
 
   test('refuses a hash whose operands or saved position are out of bounds', () => {
@@ -79,7 +94,7 @@ describe.each(BINARIES)('%s', (_, binary) => {
       { messageLength: 2 ** 32 - 1 },
       { outputLength: ARENA_BYTES },
       { flags: Flag.suspend, key: ARENA_BYTES - HASH_STATE_BYTES + 1 },
-      { flags: Flag.resume, key: words[HEADER_WORDS + Field.message] },
+      { flags: Flag.resume, key: wordsOf(binaryFor('SHAKE256'))[HEADER_WORDS + Field.message] },
     ]) {
       expect(run(hash, [], item).status, JSON.stringify(item)).toBe(Status.badRequest);
     }
@@ -97,7 +112,7 @@ describe.each(BINARIES)('%s', (_, binary) => {
         for (const [name, operand] of operands.filter(([, operand]) => operand?.length)) {
           const at = (offset) => run(calls, [newSlot()], { [name]: offset }).status;
           const last = ARENA_BYTES - operand.length;
-          binary.arena.set(operand, last);
+          binaryFor(algorithm).arena.set(operand, last);
           expect([last, last + 1, 2 ** 32 - 1].map(at), `${call.operation} ${name}`).toEqual([
             Status.ok,
             Status.badRequest,

@@ -1,22 +1,12 @@
 // Seeded keys, ciphertexts and signatures from noble, so that they owe nothing to the code under test.
 import { createHash } from 'node:crypto';
-import { ml_kem768_x25519 } from '@noble/post-quantum/hybrid.js';
-import { ml_dsa44, ml_dsa65, ml_dsa87 } from '@noble/post-quantum/ml-dsa.js';
-import { ml_kem512, ml_kem768, ml_kem1024 } from '@noble/post-quantum/ml-kem.js';
-import { DSA_LENGTHS, KEM_LENGTHS, randomnessLength } from '../../lib/schemes/table.ts';
+import * as table from '../../lib/table/algorithms.ts';
+import { nobleOf } from '../noble.ts';
 
-export const NOBLE = {
-  'ML-KEM-512': ml_kem512,
-  'ML-KEM-768': ml_kem768,
-  'ML-KEM-1024': ml_kem1024,
-  'ML-DSA-44': ml_dsa44,
-  'ML-DSA-65': ml_dsa65,
-  'ML-DSA-87': ml_dsa87,
-  'MLKEM768-X25519': ml_kem768_x25519,
-};
+export const NOBLE = Object.fromEntries(table.ALGORITHMS.map((row) => [row.name, nobleOf(row)]));
 export const ALGORITHMS = Object.keys(NOBLE);
-export const LENGTHS = { ...KEM_LENGTHS, ...DSA_LENGTHS };
-export const isDsa = (algorithm: string) => algorithm in DSA_LENGTHS;
+export const LENGTHS = Object.fromEntries(table.ALGORITHMS.map(({ name, lengths }) => [name, lengths]));
+export const isDsa = (algorithm: string) => table.isDsa(table.algorithmNamed(algorithm));
 
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
@@ -31,7 +21,7 @@ function make(algorithm: string, index: number) {
   const scheme = NOBLE[algorithm];
   const seed = bytes(LENGTHS[algorithm].seed, `seed ${index}`);
   const keys = scheme.keygen(seed);
-  const randomness = bytes(isDsa(algorithm) ? 32 : randomnessLength(algorithm), `randomness ${index}`);
+  const randomness = bytes(table.algorithmNamed(algorithm).randomness, `randomness ${index}`);
   const content = bytes(150, `message ${index}`);
   const { cipherText, sharedSecret } = isDsa(algorithm) ? {} : scheme.encapsulate(keys.publicKey, randomness);
   const text = cipherText ?? scheme.sign(content, keys.secretKey, { extraEntropy: randomness });

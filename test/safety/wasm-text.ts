@@ -1,12 +1,12 @@
-// The committed WebAssembly module as text, for tests that look inside it.
+// A committed WebAssembly module as text, for tests that look inside it.
 import wabt from 'wabt';
 import { wasmBytes } from '../../lib/platform/files.ts';
 
 const { readWasm, parseWat } = await wabt();
 
 /** One instruction to a line, with names in place of indices so that functions can be added. */
-export function wasmText() {
-  const module = readWasm(wasmBytes(), {});
+export function wasmText(name: string) {
+  const module = readWasm(wasmBytes(name), {});
   module.generateNames();
   module.applyNames();
   return module.toText({});

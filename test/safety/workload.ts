@@ -1,5 +1,5 @@
 // Every operation that handles a secret, raw, prepared and batched, with the bytes of each request that are secret.
-import { AlgorithmId, Field, HEADER_WORDS, ITEM_WORDS } from '../../lib/platform/abi.ts';
+import { Field, HashId, HEADER_WORDS, ITEM_WORDS } from '../../lib/platform/abi.ts';
 import { type Call, layOut } from '../conformance/calls.ts';
 import { ALGORITHMS, bytes, isDsa, material, times } from './material.ts';
 
@@ -56,7 +56,7 @@ export function schemeCalls(algorithm: string, count: number): Call[][] {
 /** One to eight hashes at once reach every width of every Keccak. */
 export const hashRequests = (): Request[] =>
   times(8, (last) => {
-    const algorithm = Object.keys(AlgorithmId)[ALGORITHMS.length + (last % 4)];
+    const algorithm = Object.keys(HashId)[last % 4];
     const call = (i): Call => ({ operation: 'hash', algorithm, message: bytes(400, i), outputLength: 200 });
     return request(times(last + 1, call));
   });

@@ -1,17 +1,23 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { Engine } from '../../lib/engine/engine.ts';
-import { MAX_ITEMS, Status } from '../../lib/platform/abi.ts';
+import { algorithmId, MAX_ITEMS, Status } from '../../lib/platform/abi.ts';
 import { ARENA_BYTES, SLOT_SLACK } from '../../lib/platform/binary.ts';
 import { wasmBytes } from '../../lib/platform/files.ts';
 import { wasmBinary } from '../../lib/platform/wasm.ts';
-import { createAlgorithms } from '../../lib/schemes/algorithms.ts';
+import { IMPLEMENTATIONS, implementationOf } from '../../lib/schemes/every-family.ts';
+import { implement } from '../../lib/schemes/implementation.ts';
+import { ALGORITHMS, algorithmNamed } from '../../lib/table/algorithms.ts';
 
-const module = new WebAssembly.Module(wasmBytes());
-
-function open() {
-  const binary = wasmBinary(module);
-  const engine = new Engine(binary);
-  return { binary, memory: Buffer.from(binary.arena.buffer), algorithms: createAlgorithms(() => engine) };
+/** An algorithm over a module of its own. */
+function open(name = 'ml_kem512') {
+  const row = ALGORITHMS.find(({ exported }) => exported === name);
+  const code = implementationOf(row);
+  const binary = wasmBinary(code);
+  return {
+    binary,
+    memory: Buffer.from(binary.arena.buffer),
+    scheme: implement(code, row.name, () => new Engine(binary)),
+  };
 }
 
 /** Every kind of request that a scheme takes, with `after` called between them. */
@@ -40,22 +46,26 @@ afterEach(() => {
   vi.restoreAllMocks();
 });
 
-test('the module imports nothing, and its memory cannot grow', () => {
+test.each(IMPLEMENTATIONS)('the $family.name module imports nothing, and its memory cannot grow', (core) => {
+  const module = core.module();
   expect(WebAssembly.Module.imports(module)).toEqual([]);
   const { exports } = new WebAssembly.Instance(module);
   expect(Object.keys(exports).sort()).toEqual(['memory', 'open', 'run', 'shared']);
   expect(() => exports.memory.grow(1)).toThrow(RangeError);
 });
 
-test('a module with one wrong bit in a table fails its self-test', () => {
-  const bytes = Buffer.from(wasmBytes());
-  const lastRoundConstant = bytes.indexOf(Buffer.from('0880008000000080', 'hex'));
-  expect(lastRoundConstant).toBeGreaterThan(0);
-  bytes[lastRoundConstant] ^= 1;
-  expect(() => wasmBinary(new WebAssembly.Module(bytes))).toThrow(
-    expect.objectContaining({ code: 'ERR_PQ_BACKEND', message: expect.stringContaining('self-test') }),
-  );
-});
+test.each(IMPLEMENTATIONS)(
+  'the $family.name module fails its self-test with one wrong bit in a table',
+  ({ family }) => {
+    const bytes = Buffer.from(wasmBytes(family.name.toLowerCase()));
+    const lastRoundConstant = bytes.indexOf(Buffer.from('0880008000000080', 'hex'));
+    expect(lastRoundConstant).toBeGreaterThan(0);
+    bytes[lastRoundConstant] ^= 1;
+    expect(() => wasmBinary({ family, module: () => new WebAssembly.Module(bytes) })).toThrow(
+      expect.objectContaining({ code: 'ERR_PQ_BACKEND', message: expect.stringContaining('self-test') }),
+    );
+  },
+);
 
 test('an engine that cannot reserve memory gets an error that says what to change', () => {
   vi.spyOn(WebAssembly, 'Instance').mockImplementation(
@@ -65,7 +75,7 @@ test('an engine that cannot reserve memory gets an error that says what to chang
       }
     },
   );
-  expect(() => wasmBinary(module)).toThrow(
+  expect(() => open()).toThrow(
     expect.objectContaining({ code: 'ERR_PQ_BACKEND', message: expect.stringMatching(/ulimit -v.*Out of memory/) }),
   );
 });
@@ -74,9 +84,9 @@ test.each(SCHEMES)('%s wipes every part of the stack that it used', (name) => {
   const STACK_BYTES = 65536;
   // The frame of pq_run itself holds only addresses.
   const OUTER_FRAME_BYTES = 256;
-  const { memory, algorithms } = open();
+  const { memory, scheme } = open(name);
   const stack = memory.subarray(0, STACK_BYTES - OUTER_FRAME_BYTES).fill(0xa5);
-  exercise(algorithms[name], () => {
+  exercise(scheme, () => {
     const touched = stack.subarray(stack.findIndex((byte) => byte !== 0xa5));
     expect(touched.length).toBeGreaterThan(1000);
     expect(isZero(touched)).toBe(true);
@@ -84,20 +94,21 @@ test.each(SCHEMES)('%s wipes every part of the stack that it used', (name) => {
 });
 
 test.each(SCHEMES)('%s leaves no prepared key in the module', (name) => {
-  const { binary, memory, algorithms } = open();
+  const { binary, memory, scheme } = open(name);
   const area = binary.arena.byteOffset + ARENA_BYTES + 8 * MAX_ITEMS;
   memory[area] = 1;
-  exercise(algorithms[name]);
+  exercise(scheme);
   expect(isZero(memory.subarray(area, area + (1 << 20)))).toBe(true);
 });
 
 test('one request holds the most keys of the largest kind', () => {
-  const { binary, algorithms } = open();
+  const { binary, scheme } = open('ml_dsa87');
   const run = vi.spyOn(binary, 'run');
-  algorithms.ml_dsa87.generateKey().sign(new Uint8Array(1));
+  scheme.generateKey().sign(new Uint8Array(1));
   const largest = Math.max(...run.mock.calls.flatMap(([slots]) => slots.map((slot) => slot.byteLength)));
   expect(largest).toBeGreaterThan(56 * 1024);
-  // The arena is wiped, so it holds a request for no keys.
+  // A request for no keys.
+  binary.arena[4] = algorithmId(algorithmNamed('ML-DSA-87'));
   expect(binary.run(Array.from({ length: MAX_ITEMS }, () => new ArrayBuffer(largest)))).toBe(Status.ok);
 });
 

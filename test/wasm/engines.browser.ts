@@ -1,21 +1,23 @@
 // The kernel tests, built by the module's own compiler and flags, and the vectors in Chromium.
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { wasmBytes } from '../../lib/platform/files.ts';
+import { IMPLEMENTATIONS } from '../../lib/schemes/every-family.ts';
 import { list, root } from '../../scripts/build/sources.js';
 import { launchChromium } from '../../scripts/check/chromium.ts';
-import { emscripten, MODULE, moduleSources, toolchainEnvironment } from '../../wasm/emscripten.ts';
+import { emscripten, MODULES, sharedSources, toolchainEnvironment } from '../../wasm/emscripten.ts';
 import { readVectors } from '../conformance/register.ts';
 import { SUITES } from '../conformance/suites.ts';
 import { failedKernels, fieldDigest } from './kernel-tests.ts';
 
-const kernelTests = emscripten(
+const kernelTests = await emscripten(
   [
-    ...moduleSources().filter((file) => file !== 'wasm/module.c'),
+    ...sharedSources().filter((file) => file !== 'wasm/module.c'),
     ...list('native/backends/portable', /\.c$/),
+    'native/core/families.c',
     ...list('test/native', /\/kernels\w*\.c$/),
     'test/wasm/kernel_host.c',
   ],
@@ -23,14 +25,12 @@ const kernelTests = emscripten(
   ['--global-base=65536', '--initial-heap=65536', '-z', 'stack-size=262144'],
 );
 
-const module = readFileSync(join(root, MODULE));
-
-test('the module has no division, whose time would depend on its operands', () => {
+test.each(MODULES)('the %s module has no division, whose time would depend on its operands', (name) => {
   const disassemble = (input: Uint8Array) =>
     String(execFileSync('llvm-objdump', ['-d', '-'], { input, env: toolchainEnvironment(), maxBuffer: 1 << 28 }));
   const division = /\s[if]\d+(x\d+)?\.(div|rem)/;
-  const text = disassemble(module);
-  expect(text).toMatch(/i16x8\.q15mulr_sat_s/);
+  const text = disassemble(wasmBytes(name));
+  expect(text).toMatch(/v128\.xor/);
   expect(text).not.toMatch(/<unknown>|relaxed/);
   expect(text.split('\n').filter((line) => division.test(line))).toEqual([]);
   // The tests do divide, which shows that the search works.
@@ -68,14 +68,16 @@ describe('in Chromium', () => {
   });
   afterAll(() => browser?.close());
 
-  const call = (name: string, bytes: Uint8Array, argument?: number) =>
-    page.evaluate(([name, ...args]) => globalThis.tests[name](...args), [name, new Uint8Array(bytes), argument]);
+  const call = (name: string, ...args) =>
+    page.evaluate(([name, ...args]) => globalThis.tests[name](...args), [name, ...args]);
 
   test('the kernels agree with the portable ones, at the extremes of their bounds', async () => {
-    expect(await call('failedKernels', kernelTests)).toEqual([]);
+    expect(await call('failedKernels', new Uint8Array(kernelTests))).toEqual([]);
   });
 
-  test.each(SUITES.map(([name], index) => [name, index]))('the module passes %s', async (_, index) => {
-    expect(await call('runSuite', module, index)).toBeGreaterThan(0);
+  test.each(SUITES.map(([name], index) => [name, index]))('the modules pass %s', async (_, index) => {
+    const modules = [];
+    for (const { family } of IMPLEMENTATIONS) modules[family.id] = new Uint8Array(wasmBytes(family.name.toLowerCase()));
+    expect(await call('runSuite', modules, index)).toBeGreaterThan(0);
   });
 });

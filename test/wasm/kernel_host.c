@@ -1,5 +1,6 @@
 /* Runs the kernel tests inside a WebAssembly module. Its only guards are the two ends of its memory, so the buffers
  * take turns to lie there. The linker leaves the first GUARDED_BYTES free. */
+#include "../../wasm/kernels.h"
 #include "../native/harness.h"
 
 #define EXPORT(name) __attribute__((export_name(#name)))
@@ -7,6 +8,12 @@
 enum { PAGE = 65536 };
 
 __attribute__((import_name("report"))) void report(const char *what);
+
+const pq_backend pq_wasm_kernels = {.keccak = &pq_wasm_keccak,
+                                    .mlkem = &pq_wasm_mlkem,
+                                    .mldsa = &pq_wasm_mldsa,
+                                    .curves = &pq_portable_curves,
+                                    .wipe = pq_wipe};
 
 static size_t last_buffer;
 

@@ -1,6 +1,9 @@
-// The vectors on the committed module, in Node.
-import { platform } from '../../lib/platform/node.ts';
+// The vectors on the committed modules, in Node.
+import { openBinary } from '../conformance/binaries.ts';
 import { binaryExecutor } from '../conformance/calls.ts';
 import { testVectors } from '../conformance/register.ts';
 
-testVectors(binaryExecutor(platform.openWasm()), 10_000);
+testVectors(
+  binaryExecutor((family) => openBinary('wasm', family)),
+  10_000,
+);

@@ -5,7 +5,11 @@ import { SUITES } from '../conformance/suites.ts';
 
 export { failedKernels } from './kernel-tests.ts';
 
-export function runSuite(bytes: Uint8Array, index: number) {
-  const executor = binaryExecutor(wasmBinary(new WebAssembly.Module(bytes)));
+/** `modules` has each family's bytes, by its id. */
+export function runSuite(modules: Uint8Array[], index: number) {
+  const executor = binaryExecutor((family) => {
+    const id = modules[family] ? family : 0;
+    return wasmBinary({ family: { id }, module: () => new WebAssembly.Module(modules[id]) });
+  });
   return SUITES[index][1]({ executor, read: globalThis.readVectors, rounds: 100 });
 }

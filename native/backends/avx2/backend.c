@@ -31,7 +31,14 @@ PQ_TARGET_END
 
 const pq_backend *pq_avx2_backend(void) {
   static const keccak_kernels keccak = {.lanes = 4, .permute = permute};
-  static const pq_backend backend = {&keccak, &pq_avx2_mlkem, &pq_avx2_mldsa, clear_registers, wipe};
+  static const pq_backend backend = {
+      .keccak = &keccak,
+      .mlkem = &pq_avx2_mlkem,
+      .mldsa = &pq_avx2_mldsa,
+      .curves = &pq_mulx_curves,
+      .clear_registers = clear_registers,
+      .wipe = wipe,
+  };
   return pq_cpu_has_avx2() ? &backend : NULL;
 }
 #endif

@@ -44,7 +44,14 @@ PQ_TARGET_END
 
 const pq_backend *pq_avx512_backend(void) {
   static const keccak_kernels keccak = {.lanes = 8, .permute = permute};
-  static const pq_backend backend = {&keccak, &pq_avx512_mlkem, &pq_avx512_mldsa, clear_registers, wipe};
+  static const pq_backend backend = {
+      .keccak = &keccak,
+      .mlkem = &pq_avx512_mlkem,
+      .mldsa = &pq_avx512_mldsa,
+      .curves = &pq_mulx_curves,
+      .clear_registers = clear_registers,
+      .wipe = wipe,
+  };
   return pq_cpu_has_avx512() ? &backend : NULL;
 }
 #endif

@@ -57,9 +57,16 @@ static void permute_hybrid_sha3(uint64_t *const *states, size_t count) {
   }
 }
 
-#define VARIANT(name, lanes, permute)                           \
-  static const keccak_kernels keccak_##name = {lanes, permute}; \
-  const pq_backend pq_neon_##name = {&keccak_##name, &pq_neon_mlkem, &pq_neon_mldsa, pq_neon_clear_registers, pq_wipe}
+#define VARIANT(name, width, function)                                                   \
+  static const keccak_kernels keccak_##name = {.lanes = (width), .permute = (function)}; \
+  const pq_backend pq_neon_##name = {                                                    \
+      .keccak = &keccak_##name,                                                          \
+      .mlkem = &pq_neon_mlkem,                                                           \
+      .mldsa = &pq_neon_mldsa,                                                           \
+      .curves = &pq_portable_curves,                                                     \
+      .clear_registers = pq_neon_clear_registers,                                        \
+      .wipe = pq_wipe,                                                                   \
+  }
 
 /* For cores that run in order, where vector work holds up the scalar work beside it and is the slower of the two. */
 VARIANT(scalar, 1, pq_neon_keccak_x1);

@@ -4,8 +4,8 @@
 #if PQ_HAVE_NEON
 #include "backends/constants.h"
 #include "core/ct.h"
-#include "generated/mldsa_tables.inc"
 #include "lanes.h"
+#include "generated/mldsa_tables.inc"
 
 enum { Q = MLDSA_Q, BLOCK = PQ_N / 8 };
 typedef int32_t coefficient;

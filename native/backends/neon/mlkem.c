@@ -3,9 +3,9 @@
 
 #if PQ_HAVE_NEON
 #include "backends/constants.h"
-#include "generated/mlkem_tables.inc"
 #include "lanes.h"
 #include "rejection.h"
+#include "generated/mlkem_tables.inc"
 
 enum { Q = MLKEM_Q };
 typedef int16_t coefficient;

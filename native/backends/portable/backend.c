@@ -16,7 +16,13 @@ static void clear_sse_registers(void) {
 #endif
 
 const pq_backend *pq_portable_backend(void) {
-  static const pq_backend backend = {&pq_portable_keccak, &pq_portable_mlkem, &pq_portable_mldsa, CLEAR_REGISTERS,
-                                     pq_wipe};
+  static const pq_backend backend = {
+      .keccak = &pq_portable_keccak,
+      .mlkem = &pq_portable_mlkem,
+      .mldsa = &pq_portable_mldsa,
+      .curves = &pq_portable_curves,
+      .clear_registers = CLEAR_REGISTERS,
+      .wipe = pq_wipe,
+  };
   return &backend;
 }

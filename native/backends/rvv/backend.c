@@ -46,12 +46,18 @@ static const mldsa_kernels MLDSA = {
 };
 #endif
 
+#define SCALAR_KERNELS \
+  .mlkem = &pq_portable_mlkem, .mldsa = &pq_portable_mldsa, .curves = &pq_portable_curves, .wipe = pq_wipe
+#define VECTOR_KERNELS                                                                                        \
+  .mlkem = &MLKEM, .mldsa = &MLDSA, .curves = &pq_portable_curves, .clear_registers = pq_rvv_clear_registers, \
+  .wipe = pq_wipe
+
 const pq_backend *pq_rvv_backend(void) {
-  static const pq_backend neither = {&SCALAR_KECCAK, &pq_portable_mlkem, &pq_portable_mldsa, NULL, pq_wipe};
+  static const pq_backend neither = {.keccak = &SCALAR_KECCAK, SCALAR_KERNELS};
 #if PQ_RVV_EXTENSIONS
-  static const pq_backend zbb = {&ZBB_KECCAK, &pq_portable_mlkem, &pq_portable_mldsa, NULL, pq_wipe};
-  static const pq_backend v = {&SCALAR_KECCAK, &MLKEM, &MLDSA, pq_rvv_clear_registers, pq_wipe};
-  static const pq_backend both = {&ZBB_KECCAK, &MLKEM, &MLDSA, pq_rvv_clear_registers, pq_wipe};
+  static const pq_backend zbb = {.keccak = &ZBB_KECCAK, SCALAR_KERNELS};
+  static const pq_backend v = {.keccak = &SCALAR_KECCAK, VECTOR_KERNELS};
+  static const pq_backend both = {.keccak = &ZBB_KECCAK, VECTOR_KERNELS};
   if (pq_cpu_has_zbb()) return pq_cpu_has_v() ? &both : &zbb;
   if (pq_cpu_has_v()) return &v;
 #endif

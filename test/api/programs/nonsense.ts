@@ -12,7 +12,7 @@ const detach = (buffer) => structuredClone(buffer, { transfer: [buffer] }) && bu
 const arena = new ArrayBuffer(20_000);
 
 assert.throws(() => addon.run(PORTABLE, arena), TypeError, 'a back end must be opened first');
-const ids = BACKEND_NAMES.map((_, id) => id).filter((id) => addon.open(id) === Status.ok);
+const ids = BACKEND_NAMES.map((_, id) => id).filter((id) => addon.open(id, 0) === Status.ok);
 assert.throws(() => addon.run(PORTABLE, arena, arena), TypeError, 'a slot must lie apart from the arena');
 assert.throws(() => addon.run(PORTABLE, new SharedArrayBuffer(64)), TypeError);
 assert.throws(() => addon.run(PORTABLE, arena, ...Array.from({ length: 65 }, () => new ArrayBuffer(128))), TypeError);

@@ -17,7 +17,7 @@ async function signForever(count) {
 function startForever() {
   const addon = platform.loadAddon();
   const [id, arena] = [BACKEND_NAMES.indexOf('portable'), new ArrayBuffer(2 ** 18)];
-  addon.open(id);
+  addon.open(id, 0);
   parentPort.postMessage('busy');
   for (;;) addon.runAsync(id, arena, arena.byteLength, 0);
 }

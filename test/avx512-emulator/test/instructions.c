@@ -107,10 +107,10 @@ enum { REGISTER, ALIASED, MEMORY, BROADCAST, PAGE_EDGE };
   MASKINGS(f + 3, __VA_ARGS__, "%%ymm17", "%%ymm" a, yb, xb, xb) \
   MASKINGS(f + 6, __VA_ARGS__, "%%xmm17", "%%xmm" a, xb, xb, xb)
 #define IN_MEMORY(f, b, ...) WIDTHS(f, "26", b, b, b, __VA_ARGS__)
-#define FORMS(...)                                                                                   \
-  WIDTHS(0, "26", "%%zmm31", "%%ymm31", "%%xmm31", __VA_ARGS__)                                      \
-  WIDTHS(9, "17", "%%zmm17", "%%ymm17", "%%xmm17", __VA_ARGS__) IN_MEMORY(18, "64(%1)", __VA_ARGS__) \
-      IN_MEMORY(27, "64(%1)%{1to%c3%}", __VA_ARGS__)
+#define FORMS(...)                                              \
+  WIDTHS(0, "26", "%%zmm31", "%%ymm31", "%%xmm31", __VA_ARGS__) \
+  WIDTHS(9, "17", "%%zmm17", "%%ymm17", "%%xmm17", __VA_ARGS__) \
+  IN_MEMORY(18, "64(%1)", __VA_ARGS__) IN_MEMORY(27, "64(%1)%{1to%c3%}", __VA_ARGS__)
 #define JOIN(x, y) x##y
 #define NAME(x, line) JOIN(x, line)
 

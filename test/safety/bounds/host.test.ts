@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DSA, KEM } from '../../../scripts/generate/ring.ts';
-import { BINARIES } from '../binaries.ts';
+import { HOST_BACKENDS } from '../../conformance/binaries.ts';
 import { addon } from '../builds.ts';
 import { assembleWasm, wasmText } from '../wasm-text.ts';
 import { type Kernels, nativeKernels, testBounds } from './proof.ts';
@@ -9,7 +9,12 @@ import { inverse, TRANSFORMS, worstCase } from './transforms.ts';
 
 /** The module has no names, so each function of two arguments in its table is a candidate. */
 const wasmKernels: Kernels = async (n, input) => {
-  const module = assembleWasm(wasmText().replace('(export "run"', '(export "table" (table 0)) $&'));
+  const module = assembleWasm(
+    wasmText(TRANSFORMS[n].ring === KEM ? 'ml-kem' : 'ml-dsa').replace(
+      '(export "run"',
+      '(export "table" (table 0)) $&',
+    ),
+  );
   const { table, memory, shared } = new WebAssembly.Instance(module).exports;
   const size = 32 * TRANSFORMS[n].ring.bits;
   const [view, from] = [new Uint8Array(memory.buffer), shared()];
@@ -27,7 +32,7 @@ const wasmKernels: Kernels = async (n, input) => {
   });
 };
 
-for (const [backend] of BINARIES) {
+for (const backend of HOST_BACKENDS) {
   testBounds(backend, backend === 'wasm' ? wasmKernels : nativeKernels(addon(), [], backend));
 }
 

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { CLANG, compile } from '../../../scripts/build/native.ts';
 import { root } from '../../../scripts/build/sources.js';
 import { pathOf } from '../../../scripts/release/targets.ts';
+import { MODULES } from '../../../wasm/emscripten.ts';
 import { NATIVE, shipped } from '../builds.ts';
 import { wasmText } from '../wasm-text.ts';
 import { divisions, wasmDivisions } from './division.ts';
@@ -17,8 +18,8 @@ test('the addon built here holds no division', () => {
   expect(divisions(join(root, 'build/Release/pqmagic.node'), process.arch)).toEqual([]);
 });
 
-test('the WebAssembly module holds no division, and one planted in it is found', () => {
-  const text = wasmText();
+test.each(MODULES)('the %s module holds no division, and one planted in it is found', (name) => {
+  const text = wasmText(name);
   expect(wasmDivisions(text)).toEqual([]);
   expect(wasmDivisions(text.replace('i32.mul', 'i32.div_u'))).toHaveLength(1);
 });

@@ -1,16 +1,17 @@
-// The committed module, with a hash kept of every condition and address, gives the same hash whatever the secrets.
+// Each committed module, with a hash kept of every condition and address, gives the same hash whatever the secrets.
 // This is native/replay.c's method. A `select` counts as a branch, because an engine may compile it to one.
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { MAX_ITEMS, Status } from '../../../lib/platform/abi.ts';
 import { ARENA_BYTES } from '../../../lib/platform/binary.ts';
+import { ALGORITHMS } from '../../../lib/table/algorithms.ts';
+import { ML_KEM } from '../../../lib/table/families.ts';
 import { bytes, times } from '../material.ts';
 import { assembleWasm, wasmText } from '../wasm-text.ts';
 import { PASSES, type Request, varying, workload } from '../workload.ts';
 
 const SLOTS = 3;
 const SLOT_BYTES = 128 << 10;
-const text = wasmText();
 
 const RECORDER = `
   (global $trace (export "trace") (mut i64) (i64.const 0))
@@ -46,7 +47,7 @@ function instrument(source: string) {
 }
 
 /** The requests whose trace varies with the secrets, and those that leave some outside the arena and the slots. */
-function examine(source: string, requests: Request[]) {
+function examine(source: string, family: number, requests: Request[]) {
   const declassified: Uint8Array[] = [];
   let next = 0;
   const declassify = (at, size) => {
@@ -55,7 +56,7 @@ function examine(source: string, requests: Request[]) {
   };
   const core = new WebAssembly.Instance(assembleWasm(instrument(source)), { test: { declassify } }).exports;
   const memory = new Uint8Array(core.memory.buffer);
-  expect(core.open()).toBe(Status.ok);
+  expect(core.open(family)).toBe(Status.ok);
   declassified.length = 0;
   const [arena, table] = [core.shared(), core.shared() + ARENA_BYTES];
   const area = table + 8 * MAX_ITEMS;
@@ -85,9 +86,18 @@ function examine(source: string, requests: Request[]) {
   return { traces, residue };
 }
 
-test('no condition, address or leftover byte in the module depends on a secret', () => {
-  expect(examine(text, workload([1, 3]))).toEqual({ traces: [], residue: [] });
-});
+const FAMILIES = [...new Set(ALGORITHMS.map(({ family }) => family))];
+
+test.each(FAMILIES)(
+  'no condition, address or leftover byte in the $name module depends on a secret',
+  ({ name, id }) => {
+    const algorithms = ALGORITHMS.filter(({ family }) => family.id === id).map(({ name }) => name);
+    expect(examine(wasmText(name.toLowerCase()), id, workload([1, 3], algorithms))).toEqual({
+      traces: [],
+      residue: [],
+    });
+  },
+);
 
 test.each([
   ['branch', 'if\n    end', 'traces'],
@@ -105,6 +115,9 @@ test.each([
 ])('a planted secret %s is noticed', (_, use, where) => {
   const [keygen] = workload([1], ['ML-KEM-512']);
   const secret = `call $shared\n    i32.load8_u offset=${keygen.secrets[0][0]}`;
-  const planted = text.replace(/\(func \$run .*\n( +\(local .*\n)?/, (head) => `${head}    ${secret}\n    ${use}\n`);
-  expect(examine(planted, [keygen])[where]).toEqual([keygen.name]);
+  const planted = wasmText('ml-kem').replace(
+    /\(func \$run .*\n( +\(local .*\n)?/,
+    (head) => `${head}    ${secret}\n    ${use}\n`,
+  );
+  expect(examine(planted, ML_KEM.id, [keygen])[where]).toEqual([keygen.name]);
 });

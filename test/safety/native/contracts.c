@@ -266,10 +266,10 @@ pq_status __wrap_pq_run(const pq_backend *backend, void *workspace, uint8_t *are
   const keccak_kernels keccak = {backend->keccak->lanes, permute};
   mlkem_kernels mlkem = MLKEM;
   if (getenv("PQMAGIC_BREAK_CONTRACT") != NULL) mlkem.dot = lazy_dot;
-  pq_backend checked = {&keccak, &mlkem, &MLDSA, backend->clear_registers, backend->wipe};
-  /* X-Wing knows the portable back end, and so which field to use, by the address of this table. */
-  const bool x_wing = arena_size >= sizeof(pq_request) && arena[offsetof(pq_request, algorithm)] == PQ_X_WING;
-  if (x_wing && backend->mlkem == &pq_portable_mlkem) checked.mlkem = backend->mlkem;
+  pq_backend checked = *backend;
+  checked.keccak = &keccak;
+  checked.mlkem = &mlkem;
+  checked.mldsa = &MLDSA;
   inner = backend;
   return __real_pq_run(&checked, workspace, arena, arena_size, slots, slot_count);
 }

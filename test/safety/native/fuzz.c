@@ -4,14 +4,11 @@
 
 #include "core/scheme.h"
 
-enum { SLOTS = 3, SLOT_BYTES = 96 << 10 };
-
-static const pq_scheme *const SCHEMES[] = {&pq_mlkem512, &pq_mlkem768, &pq_mlkem1024, &pq_mldsa44,
-                                           &pq_mldsa65,  &pq_mldsa87,  &pq_xwing};
+enum { SLOTS = 3, SLOT_BYTES = 96 << 10, ALGORITHMS = PQ_FAMILY_COUNT * PQ_FAMILY_ROWS };
 
 typedef struct {
   const pq_backend *backend;
-  pq_slot keys[PQ_X_WING + 1][2]; /* public and secret */
+  pq_slot keys[ALGORITHMS][2]; /* public and secret */
 } contestant;
 
 static contestant contestants[PQ_BACKEND_COUNT];
@@ -30,6 +27,8 @@ static void insist(bool holds, const char *what) {
 static pq_slot new_slot(size_t size) { return (pq_slot){aligned_alloc(PQ_ALIGNMENT, size), size}; }
 
 static void prepare_keys(contestant *each, uint32_t algorithm) {
+  pq_scheme scheme;
+  if (!pq_find_scheme(&scheme, algorithm)) return;
   enum { SEED = 64, PUBLIC_KEY = 128, SECRET_KEY = 4096 };
   static uint8_t arena[SECRET_KEY + 8192];
   const struct {
@@ -41,8 +40,8 @@ static void prepare_keys(contestant *each, uint32_t algorithm) {
       {{PQ_PREPARE_SECRET, algorithm, 1}, {.key = SECRET_KEY, .output = 1}},
   };
   pq_slot *keys = each->keys[algorithm];
-  keys[0] = new_slot(PQ_ALIGNMENT + SCHEMES[algorithm]->prepared_public);
-  keys[1] = new_slot(PQ_ALIGNMENT + SCHEMES[algorithm]->prepared_secret);
+  keys[0] = new_slot(PQ_ALIGNMENT + scheme.prepared_public);
+  keys[1] = new_slot(PQ_ALIGNMENT + scheme.prepared_secret);
   for (size_t i = 0; i < 3; i++) {
     memcpy(arena, &steps[i], sizeof steps[i]);
     insist(pq_run(each->backend, workspace, arena, sizeof arena, keys, 2) == PQ_OK, "cannot prepare a key");
@@ -56,7 +55,7 @@ static void start(void) {
     if (!pq_supported(id)) continue;
     contestant *each = &contestants[contestant_count++];
     each->backend = pq_find_backend(id);
-    for (uint32_t algorithm = 0; algorithm <= PQ_X_WING; algorithm++) prepare_keys(each, algorithm);
+    for (uint32_t algorithm = 0; algorithm < ALGORITHMS; algorithm++) prepare_keys(each, algorithm);
   }
   insist(contestant_count > 1, "there is only one back end to compare");
 }
@@ -82,7 +81,9 @@ static void list_operands(operand *out, pq_request request, pq_request_item item
     out[2] = (operand){item.key, item.flags & (PQ_RESUME | PQ_SUSPEND) ? PQ_HASH_STATE_BYTES : 0, true};
     return;
   }
-  const pq_scheme *scheme = SCHEMES[request.algorithm];
+  pq_scheme found;
+  insist(pq_find_scheme(&found, request.algorithm), "an unknown algorithm was run");
+  const pq_scheme *scheme = &found;
   const bool makes_text = operation == PQ_ENCAPSULATE || operation == PQ_SIGN;
   if (operation != PQ_KEYGEN && !(item.flags & PQ_PREPARED)) {
     out[0] = (operand){item.key, takes_public_key(operation) ? scheme->public_key : scheme->secret_key, false};
@@ -119,7 +120,7 @@ static bool overlaps(const uint8_t *arena, pq_request request) {
 static pq_status run(const contestant *each, pq_request request, uint8_t *arena, size_t size) {
   if (prepares(request.operation)) return pq_run(each->backend, workspace, arena, size, spare_slots, SLOTS);
   /* Two keys of the right kind, and one of the wrong. */
-  const pq_slot *keys = each->keys[request.algorithm % (PQ_X_WING + 1)];
+  const pq_slot *keys = each->keys[request.algorithm % ALGORITHMS];
   const size_t right = !takes_public_key(request.operation);
   return pq_run(each->backend, workspace, arena, size, (pq_slot[]){keys[right], keys[right], keys[!right]}, SLOTS);
 }

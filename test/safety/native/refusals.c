@@ -12,7 +12,7 @@ static uint8_t arena[4096];
 
 /* An ML-KEM public key of all zeros is a valid one. */
 static void try(const char *what, const pq_backend *backend, void *scratch, size_t arena_size, size_t slot_offset) {
-  const pq_request request = {PQ_PREPARE_PUBLIC, PQ_ML_KEM_512, 1};
+  const pq_request request = {PQ_PREPARE_PUBLIC, PQ_ALGORITHM(PQ_ML_KEM, 0), 1};
   const pq_request_item item = {.key = KEY};
   memcpy(arena, &request, sizeof request);
   memcpy(arena + sizeof request, &item, sizeof item);
@@ -23,7 +23,7 @@ static void try(const char *what, const pq_backend *backend, void *scratch, size
 int main(void) {
   for (uint32_t id = 0; id < PQ_BACKEND_COUNT; id++) {
     const pq_backend *backend;
-    if (pq_open(&backend, id, workspace) != PQ_OK) continue;
+    if (pq_open(&backend, id, PQ_ML_KEM, workspace) != PQ_OK) continue;
     try("sound", backend, workspace, sizeof arena, 0);
     try("no back end", NULL, workspace, sizeof arena, 0);
     try("no workspace", backend, NULL, sizeof arena, 0);
@@ -33,7 +33,7 @@ int main(void) {
       const pq_backend *unopened;
       try("misaligned workspace", backend, workspace + offset, sizeof arena, 0);
       try("misaligned slot", backend, workspace, sizeof arena, offset);
-      printf("opening with a misaligned workspace: %d\n", pq_open(&unopened, id, workspace + offset));
+      printf("opening with a misaligned workspace: %d\n", pq_open(&unopened, id, PQ_ML_KEM, workspace + offset));
     }
   }
   return 0;

@@ -1,0 +1,80 @@
+// Raw keys as arguments: checking their lengths, and preparing them for the length of a batch.
+
+import { checkBytes, checkLength, copyOf, isBytes } from '../checks/bytes.ts';
+import { PqError } from '../checks/errors.ts';
+import type { Batch } from '../engine/batch.ts';
+import type { Engine } from '../engine/engine.ts';
+import type { Item } from '../engine/request.ts';
+import { keyArgument, materialOf } from '../keys/key-object.ts';
+import type { Spec } from '../keys/key-spec.ts';
+import { Material } from '../keys/material.ts';
+import { ALGORITHMS, isDsa } from '../table/algorithms.ts';
+
+/** A raw key repays its preparation from this many uses on. */
+const USES_TO_PREPARE = 4;
+/** Bounds the memory that one batch spends on preparing raw keys. */
+const MOST_PREPARED = 256;
+
+/** A raw key of the right length. `order` lists the call's arguments, where they are easily swapped. */
+export function rawKey(call: string, spec: Spec, name: 'secretKey' | 'publicKey', value: unknown, order?: string) {
+  const expected = spec.lengths[name];
+  const length = rawKeyLength(call, name, value);
+  if (length === expected) return value as Uint8Array;
+  let advice = '';
+  if (name === 'secretKey' && isDsa(spec) && ALGORITHMS.some((row) => isDsa(row) && row.dilithium === length)) {
+    advice = 'That is the length of a round-3 Dilithium key, which ML-DSA cannot use.';
+  } else if (name === 'secretKey' && length === spec.lengths.seed && !order) {
+    advice = 'If this is a seed, pass it to keygen, or as { seed } to importSecretKey.';
+  }
+  if (!advice) return checkLength(call, name, value, expected, order);
+  throw new PqError('ERR_PQ_LENGTH', `${call}: ${name} must be ${expected} bytes, got ${length}. ${advice}`);
+}
+
+export function rawKeyLength(call: string, name: string, value: unknown): number {
+  if (isBytes(value) || !materialOf(value)) return checkBytes(call, name, value);
+  throw new PqError(
+    'ERR_PQ_TYPE',
+    `${call}: ${name} must be a Uint8Array, got a key object. Call the key's own method.`,
+  );
+}
+
+/** Lends the secret key of a batch to `use`. A raw key is prepared once, for that batch alone. */
+export function withSecretKey<Outcome>(
+  engine: Engine,
+  call: string,
+  spec: Spec,
+  secretKey: unknown,
+  use: (key: Material) => Outcome,
+): Outcome {
+  const given = keyArgument(call, spec, true, secretKey);
+  if (given) return use(given);
+  const raw = copyOf(rawKey(call, spec, 'secretKey', secretKey), spec.lengths.secretKey);
+  const key = new Material(engine, spec, { secretKey: raw }).prepared(call);
+  try {
+    return use(key);
+  } finally {
+    // An async batch has taken its hold by now.
+    key.destroy();
+  }
+}
+
+/** Prepares, for this batch alone, each raw public key that many items share. */
+export function sharePublicKeys<Result>(batch: Batch<Result, Item[]>, spec: Spec): Batch<Result> {
+  const { engine, call, shape, items } = batch;
+  const uses = new Map<Uint8Array, number>();
+  for (const { key } of items) if (isBytes(key)) uses.set(key, (uses.get(key) ?? 0) + 1);
+  if (uses.size > items.length - USES_TO_PREPARE + 1) return batch;
+
+  const shared = new Map<unknown, Material>();
+  for (const [key, count] of uses) {
+    if (count < USES_TO_PREPARE || shared.size === MOST_PREPARED) continue;
+    try {
+      shared.set(key, new Material(engine, spec, { publicKey: copyOf(key, shape.key) }).prepared(call));
+    } catch (error) {
+      // A bad key stays raw and fails in its turn, so that the error names the first bad item.
+      if (!(error instanceof PqError)) throw error;
+    }
+  }
+  if (shared.size > 0) for (const item of items) item.key = shared.get(item.key) ?? item.key;
+  return batch;
+}

@@ -1,0 +1,28 @@
+// What the algorithms of each family share, as data. A family's code is in schemes/.
+
+export interface Family {
+  readonly name: string;
+  /** Its pq_family_id in native/pqmagic.h. */
+  readonly id: number;
+  readonly purpose: 'encapsulation' | 'signing';
+  /** What PKCS#8 holds of a secret key: a tagged choice of the seed, the expanded key or both; or the bare seed. */
+  readonly stored: 'choice' | 'seed';
+  /** Whether WebCrypto gives its keys the formats `spki` and `pkcs8`. */
+  readonly derInWebCrypto: boolean;
+}
+
+export const ML_KEM: Family = {
+  name: 'ML-KEM',
+  id: 0,
+  purpose: 'encapsulation',
+  stored: 'choice',
+  derInWebCrypto: true,
+};
+export const ML_DSA: Family = { name: 'ML-DSA', id: 1, purpose: 'signing', stored: 'choice', derInWebCrypto: true };
+export const HYBRID: Family = {
+  name: 'hybrid',
+  id: 2,
+  purpose: 'encapsulation',
+  stored: 'seed',
+  derInWebCrypto: false,
+};

@@ -1,0 +1,6 @@
+/* What goes into ml-kem.wasm. */
+#include "../kernels.h"
+#include "core/scheme.h"
+
+const pq_family *const pq_families[PQ_FAMILY_COUNT] = {[PQ_ML_KEM] = &pq_mlkem};
+const pq_backend pq_wasm_kernels = {.keccak = &pq_wasm_keccak, .mlkem = &pq_wasm_mlkem, .wipe = pq_wipe};
