@@ -10,6 +10,11 @@ const BENCHMARKS: Record<string, Job> = {
     after: [ADDON],
     command: script('bench/cli/main.ts'),
   },
+  against: {
+    about: "This checkout's build beside the built checkout at PATH",
+    after: [ADDON, DIST],
+    command: script('bench/against/main.ts'),
+  },
   peers: {
     about: 'The JavaScript API beside Node 26 and the npm peers',
     needs: [need.node26],

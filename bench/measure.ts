@@ -45,6 +45,13 @@ export const mean = (values: readonly number[]): number => values.reduce((sum, o
 export const geometricMean = (values: readonly number[]): number => Math.exp(mean(values.map(Math.log)));
 const least = (values: readonly number[]): number => values.reduce((a, b) => Math.min(a, b));
 
+/** The value that this share of the values lie below: 0.5 gives the median. */
+export function quantile(values: readonly number[], share: number): number {
+  const sorted = [...values].sort((a, b) => a - b);
+  const place = share * (sorted.length - 1);
+  return mean([sorted[Math.floor(place)], sorted[Math.ceil(place)]]);
+}
+
 function tick(clock: () => number): number {
   const step = (): number => {
     const start = clock();

@@ -1,5 +1,5 @@
 // The operations to time, on the same inputs for every contender, whose answers are checked first.
-import type { Algorithms, Dsa, Kem, KeyPair, SignedBy } from '../lib/index.ts';
+import type { Algorithms, Dsa, Kem, KeyPair, SignedBy, SignOptions } from '../lib/index.ts';
 import type { Task } from './measure.ts';
 import { ALGORITHMS, type Algorithm, type Calls, type Contender, type Form, isDsa } from './peers/javascript.ts';
 
@@ -29,6 +29,8 @@ export interface Workload {
   /** Made the inputs, and judges each contender's answers. */
   reference: Kem | Dsa;
   inputs: Input[];
+  /** Makes pqmagic's signing repeatable. Without it, signing is hedged. */
+  signing?: SignOptions;
 }
 
 export const operationsOf = (algorithm: Algorithm): Operation[] =>
@@ -46,9 +48,10 @@ function inputFor(scheme: Kem | Dsa, salt: number): Input {
   return { keys, plain: sharedSecret, text: cipherText };
 }
 
-export function workload(algorithms: Algorithms, algorithm: Algorithm): Workload {
+export function workload(algorithms: Algorithms, algorithm: Algorithm, signing?: SignOptions): Workload {
   const reference = algorithms[ALGORITHMS[algorithm]];
-  return { algorithm, reference, inputs: Array.from({ length: INPUTS }, (_, salt) => inputFor(reference, salt)) };
+  const inputs = Array.from({ length: INPUTS }, (_, salt) => inputFor(reference, salt));
+  return { algorithm, reference, inputs, signing };
 }
 
 export const sameBytes = (a: Uint8Array, b: Uint8Array): boolean =>
@@ -67,10 +70,10 @@ async function agrees(reference: Kem | Dsa, calls: Calls, { keys, plain, text }:
 
 /** A task for each operation that the contender has in this form. Throws if it gives a wrong answer. */
 export async function singleTasks(contender: Contender, work: Workload, form: Form): Promise<LabelledTask[]> {
-  const { algorithm, reference, inputs } = work;
+  const { algorithm, reference, inputs, signing } = work;
   const calls: Calls[] = [];
   for (const input of inputs) {
-    const opened = (await contender.open(algorithm, form, input.keys)) as Calls;
+    const opened = (await contender.open(algorithm, form, input.keys, signing)) as Calls;
     if (Object.keys(opened).length === 0) return [];
     if (!(await agrees(reference, opened, input))) {
       throw new Error(`${contender.name} gives a wrong answer for ${algorithm} (${form})`);
@@ -91,9 +94,9 @@ export async function singleTasks(contender: Contender, work: Workload, form: Fo
       algorithm,
       form,
       operation,
-      inputs: INPUTS,
+      inputs: inputs.length,
       run: runs[operation],
-      random: operation === 'sign',
+      random: operation === 'sign' && !signing,
     }));
 }
 
@@ -121,7 +124,7 @@ function kemBatches(kem: Kem, inputs: Input[], raw: boolean): BatchRuns {
   };
 }
 
-function dsaBatches(dsa: Dsa, inputs: Input[], raw: boolean): BatchRuns {
+function dsaBatches(dsa: Dsa, inputs: Input[], raw: boolean, signing?: SignOptions): BatchRuns {
   const signed = inputs.map(({ keys, plain, text }) => ({
     signature: text,
     message: plain,
@@ -134,8 +137,9 @@ function dsaBatches(dsa: Dsa, inputs: Input[], raw: boolean): BatchRuns {
     key instanceof Uint8Array ? dsa.verify(signature, message, key) : key.verify(signature, message);
   return {
     sign: {
-      batch: () => dsa.signBatch(messages, secret),
-      loop: () => messages.map((m) => (secret instanceof Uint8Array ? dsa.sign(m, secret) : secret.sign(m))),
+      batch: () => dsa.signBatch(messages, secret, signing),
+      loop: () =>
+        messages.map((m) => (secret instanceof Uint8Array ? dsa.sign(m, secret, signing) : secret.sign(m, signing))),
     },
     verify: { batch: () => dsa.assertBatch(items), loop: () => items.map(verify) },
   };
@@ -149,17 +153,17 @@ export function batchTasks(
   keys: Form,
   way: 'batch' | 'loop' = 'batch',
 ): LabelledTask[] {
-  const { algorithm } = work;
+  const { algorithm, signing } = work;
   const scheme = algorithms[ALGORITHMS[algorithm]];
   const raw = keys === 'raw';
   // A batch expands a repeated raw key only once, which would flatter it. Key objects exist to be used again.
   const inputs = raw ? batchOf((salt) => inputFor(scheme, salt)) : work.inputs;
-  const runs = 'sign' in scheme ? dsaBatches(scheme, inputs, raw) : kemBatches(scheme, inputs, raw);
+  const runs = 'sign' in scheme ? dsaBatches(scheme, inputs, raw, signing) : kemBatches(scheme, inputs, raw);
   if (raw) runs.keygen = { batch: () => scheme.keygenBatch(BATCH_SIZE), loop: () => batchOf(() => scheme.keygen()) };
   const form = way === 'loop' ? keys : raw ? 'raw batch' : 'key batch';
   return operationsOf(algorithm).flatMap((operation): LabelledTask[] => {
     const run = runs[operation]?.[way];
-    const random = operation === 'sign';
+    const random = operation === 'sign' && !signing;
     return run ? [{ contender, algorithm, form, operation, inputs: 1, run, operations: BATCH_SIZE, random }] : [];
   });
 }

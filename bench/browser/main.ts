@@ -1,4 +1,5 @@
 import { backend, ml_dsa65, ml_kem768 } from 'pqmagic';
+import { whole } from '../figures.ts';
 import { geometricMean } from '../measure.ts';
 import type { Race, Report } from './race.ts';
 
@@ -43,7 +44,7 @@ function showSignature() {
 
 function drawRace(race: Race) {
   const bars = (['pqmagic', 'noble'] as const).map((name) => {
-    const bar = element('div', `bar ${name}`, Math.round(race[name]).toLocaleString('en'));
+    const bar = element('div', `bar ${name}`, whole(race[name]));
     bar.title = name;
     bar.style.setProperty('--share', `${race[name] / Math.max(race.pqmagic, race.noble)}`);
     return bar;

@@ -17,7 +17,6 @@ export interface Section {
 
 const FORMS = ['raw', 'key object', 'raw batch', 'key batch'];
 
-export const count = (value: number): string => Math.round(value).toLocaleString('en-US');
 export const duration = (microseconds: number): string => microseconds.toFixed(microseconds < 100 ? 1 : 0);
 
 /** Who gave a figure, or nothing where there is only one candidate. */

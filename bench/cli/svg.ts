@@ -1,4 +1,5 @@
-import { count, duration, machine, type Row, sections } from './layout.ts';
+import { whole } from '../figures.ts';
+import { duration, machine, type Row, sections } from './layout.ts';
 import type { Report } from './report.ts';
 
 const MARGIN = 20;
@@ -41,7 +42,7 @@ export function chart(report: Report): string {
     shapes.push(
       `<rect class="${row.backend ? 'ours' : 'peer'}" x="${barsAt}" y="${y - 11}" width="${length}" height="14" rx="2"/>`,
     );
-    write(barsAt + length + 6, `${count(row.perSecond)} (${duration(row.microseconds)} µs)`, ' class="note"');
+    write(barsAt + length + 6, `${whole(row.perSecond)} (${duration(row.microseconds)} µs)`, ' class="note"');
   };
 
   write(MARGIN, 'pqmagic-bench', ' class="title"');

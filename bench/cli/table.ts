@@ -1,6 +1,7 @@
 import { columns } from '../columns.ts';
+import { whole } from '../figures.ts';
 import { mean, UNSTEADY_SPREAD } from '../measure.ts';
-import { count, duration, machine, type Row, type Section, sections, source } from './layout.ts';
+import { duration, machine, type Row, type Section, sections, source } from './layout.ts';
 import type { Report } from './report.ts';
 
 const BAR_CELLS = 20;
@@ -12,7 +13,7 @@ function bar(share: number): string {
 }
 
 const figures = (row: Row): string[] => [
-  count(row.perSecond),
+  whole(row.perSecond),
   duration(row.microseconds),
   `±${(100 * row.spread).toFixed(1)}%`,
   bar(row.share),
@@ -61,7 +62,7 @@ export function shortTable(report: Report): string {
   const lines = new Map<string, string[]>();
   for (const result of report.results) {
     const label = [result.algorithm, source(report, result)].filter(Boolean).join(', ');
-    lines.set(label, [...(lines.get(label) ?? [label]), result.operation, count(result.perSecond)]);
+    lines.set(label, [...(lines.get(label) ?? [label]), result.operation, whole(result.perSecond)]);
   }
   const table =
     lines.size > 0 ? ['', 'Operations a second, on raw bytes', ...columns([...lines.values()], '<>>>>>>')] : [];

@@ -1,16 +1,17 @@
 // What llvm-mca's models of Arm's cores make of one whole operation, as each variant of the NEON back end runs it.
+
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../scripts/build/sources.js';
-import { disassemble, modelledCycles, tool } from './mca.ts';
+import { printTable, whole } from '../figures.ts';
+import { disassemble, modelledCycles } from './mca.ts';
 import { capture } from './measure.ts';
 import { CACHE, type Program } from './programs.ts';
-import { printTable, whole } from './report.ts';
 import { type Workload, workloads } from './workloads.ts';
 
 export interface Variant {
   name: string;
-  /** One for which QEMU runs this variant. */
+  /** A QEMU CPU model on which the back end picks this variant. */
   cpu: string;
   sha3: boolean;
 }
@@ -19,7 +20,7 @@ const OPERATION = 'ML-KEM-768 encapsulate';
 const WITHOUT_SHA3 = ['cortex-a53', 'cortex-a55', 'cortex-a72', 'neoverse-n1'];
 const WITH_SHA3 = ['neoverse-n2', 'neoverse-v1', 'neoverse-v2'];
 
-/** The model gives a call 100 cycles, and has no figure for the rest of these. */
+/** The model gives a call 100 cycles, whatever it does, and has no figure for the others here. They are left out. */
 const UNMODELLED = /^(bl|blr|br|ret|bti|hint|dc|mrs|nop)\b/;
 const HAS_TARGET = /^(b|b\.\w+|cbn?z|tbn?z|adrp?)\s/;
 
@@ -50,6 +51,6 @@ export function reportEstimates(program: Program, variants: Variant[]): void {
       whole(modelledCycles(['.arch_extension sha3', ...instructions], 'aarch64', core));
     return [name, ...WITHOUT_SHA3.map((core) => (sha3 ? '' : cycles(core))), ...WITH_SHA3.map(cycles)];
   });
-  const title = `AArch64: cycles for ${OPERATION} as ${tool('mca')} estimates them, not measured`;
+  const title = `AArch64: cycles for ${OPERATION} as llvm-mca estimates them, not measured`;
   printTable(title, ['Variant', ...WITHOUT_SHA3, ...WITH_SHA3], rows);
 }

@@ -1,9 +1,10 @@
 // Each variant of the NEON back end, beside the reference code and PQClean's own code for AArch64.
+import { printTable, times, whole } from '../figures.ts';
 import { reportEstimates, type Variant } from './arm-mca.ts';
 import { measure } from './measure.ts';
 import { clang, type Program, pqclean, pqmagic } from './programs.ts';
 import { qemu } from './qemu.ts';
-import { type Options, printProfile, printTable, timesFewer, whole } from './report.ts';
+import { type Options, printProfile } from './report.ts';
 import { workloads } from './workloads.ts';
 
 const VARIANTS: Variant[] = [
@@ -33,9 +34,9 @@ export async function report({ only, signatures = 32, profile }: Options): Promi
     const row: number[] = [];
     for (const { cpu } of VARIANTS) row.push(await count(ours, cpu));
     counts.push([workload.name, ...[reference, peer, ...row].map(whole)]);
-    againstReference.push([workload.name, ...row.map((figure) => timesFewer(figure, reference, 3))]);
+    againstReference.push([workload.name, ...row.map((figure) => times(reference / figure))]);
     const withSha3 = row.filter((_, i) => VARIANTS[i].sha3);
-    againstPeer.push([workload.name, ...withSha3.map((figure) => timesFewer(figure, peer, 1))]);
+    againstPeer.push([workload.name, ...withSha3.map((figure) => times(peer / figure))]);
   }
   const names = VARIANTS.map(({ name }) => name);
   printTable(

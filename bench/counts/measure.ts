@@ -25,7 +25,10 @@ export function capture([program, ...args]: string[], input?: Buffer): Buffer {
   throw new Error(`${[program, ...args].join(' ')} ended with ${signal ?? `status ${status}`}`);
 }
 
-/** The mean for one call, less a dry run's start-up, input and output. Throws unless every output is right. */
+/**
+ * The mean count for one call. A dry run, which starts, reads and prints but makes no call, is subtracted.
+ * Throws unless every output is right.
+ */
 export function measure(counter: Counter, program: Program, workload: Workload): Counts {
   const count = (mode: string) => counter([program.path, mode, String(program.backend)], workload.input);
   const real = count('run');

@@ -1,4 +1,5 @@
-// Tables of counts, with each target beside its figure.
+// What the reports of all architectures share.
+import { printTable, whole } from '../figures.ts';
 import type { Counts } from './measure.ts';
 
 /** What main.ts passes to an architecture's `report`. */
@@ -7,31 +8,6 @@ export interface Options {
   /** How many messages to sign, if the user says. */
   signatures?: number;
   profile: boolean;
-}
-
-export const whole = (count: number): string => Math.round(count).toLocaleString('en-US');
-
-let missed = 0;
-export const missedTargets = (): number => missed;
-
-/** A cell such as "3.41x (>= 3.00x) met". Each miss is counted for the last line of the output. */
-export function verdict(figure: string, target: string, met: boolean): string {
-  if (!met) missed++;
-  return `${figure} (${target}) ${met ? '   met' : 'MISSED'}`;
-}
-
-/** The verdict on taking `factor` times fewer instructions than `theirs`, or fewer still. */
-export function timesFewer(ours: number, theirs: number, factor: number): string {
-  return verdict(`${(theirs / ours).toFixed(2)}×`, `≥ ${factor}×`, ours * factor <= theirs);
-}
-
-/** Prints a Markdown table whose first column names the rows. */
-export function printTable(title: string, header: string[], rows: string[][]): void {
-  const widths = header.map((name, column) => Math.max(name.length, ...rows.map((row) => row[column].length)));
-  const line = (cells: string[]): string =>
-    `| ${cells.map((cell, column) => (column ? cell.padStart(widths[column]) : cell.padEnd(widths[0]))).join(' | ')} |`;
-  const rule = widths.map((width, column) => (column ? ':'.padStart(width, '-') : '-'.repeat(width)));
-  console.log(`\n${title}\n\n${[header, rule, ...rows].map(line).join('\n')}`);
 }
 
 /** Prints the functions that take at least 0.3 % of a call's instructions. */

@@ -1,8 +1,9 @@
 // The six-way comparison of "Evaluation of Optimized PQC Standards ML-KEM and ML-DSA on Sargantana RV64GBV core".
+import { printTable, times, whole } from '../figures.ts';
 import { measure } from './measure.ts';
 import { clang, pqclean, pqmagic } from './programs.ts';
 import { qemu } from './qemu.ts';
-import { type Options, printProfile, printTable, timesFewer, whole } from './report.ts';
+import { type Options, printProfile } from './report.ts';
 import { workloads } from './workloads.ts';
 
 const PLAIN = 'rv64,v=false,zba=false,zbb=false,zbc=false,zbs=false';
@@ -34,7 +35,7 @@ export async function report({ only, signatures = 32, profile }: Options): Promi
       if (profile && program === ours) printProfile(`${workload.name}, ${name}`, measured);
       counts.push(measured.totals.instructions);
     }
-    rows.push([workload.name, ...counts.map(whole), timesFewer(counts[counts.length - 1], counts[0], 3)]);
+    rows.push([workload.name, ...counts.map(whole), times(counts[0] / counts[counts.length - 1])]);
   }
   printTable(
     `RISC-V: emulated instructions (QEMU, VLEN 128, ${compiler[0]} -O3; signing is the mean of ${signatures} messages)`,

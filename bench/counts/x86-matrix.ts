@@ -1,9 +1,10 @@
 // Table 2 of the AVX-512 paper: branches in ML-DSA's matrix expansion.
+
 import { createHash } from 'node:crypto';
+import { printTable, whole } from '../figures.ts';
 import { bochs } from './bochs.ts';
 import { measure } from './measure.ts';
 import { type Compiler, pqclean, pqmagic } from './programs.ts';
-import { printTable, whole } from './report.ts';
 import { workload } from './workloads.ts';
 
 const Q = 8380417;

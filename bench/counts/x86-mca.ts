@@ -1,6 +1,6 @@
 // What llvm-mca's models of two CPUs make of the AVX-512 assembly.
-import { disassemble, modelledCycles, tool } from './mca.ts';
-import { printTable, whole } from './report.ts';
+import { printTable, whole } from '../figures.ts';
+import { disassemble, modelledCycles } from './mca.ts';
 
 const CPUS = ['znver4', 'sapphirerapids'];
 const KERNELS = {
@@ -33,6 +33,6 @@ export function reportEstimates(program: string): void {
     const modelled = instructions.filter((instruction) => !instruction.startsWith('ret'));
     return [name, whole(instructions.length), ...CPUS.map((cpu) => whole(modelledCycles(modelled, 'x86_64', cpu)))];
   });
-  const title = `AVX-512 assembly: cycles for one call as ${tool('mca')} estimates them, not measured`;
+  const title = 'AVX-512 assembly: cycles for one call as llvm-mca estimates them, not measured';
   printTable(title, ['Kernel', 'Instructions', ...CPUS], rows);
 }

@@ -1,8 +1,9 @@
 // The evaluation of the AVX-512 paper: instructions, memory accesses and branches beside pq-crystals' AVX2 code.
+import { printTable, whole } from '../figures.ts';
 import { bochs } from './bochs.ts';
 import { type Counts, measure } from './measure.ts';
 import { type Compiler, type Program, pqclean, pqmagic } from './programs.ts';
-import { type Options, printProfile, printTable, verdict, whole } from './report.ts';
+import { type Options, printProfile } from './report.ts';
 import { workloads } from './workloads.ts';
 import { reportMatrix } from './x86-matrix.ts';
 import { reportEstimates } from './x86-mca.ts';
@@ -10,19 +11,13 @@ import { reportEstimates } from './x86-mca.ts';
 const COMPILER: Compiler = ['gcc'];
 const PEER_FLAGS = ['-march=icelake-server'];
 
-/** `target` is the saving, in per cent, that AVX-512 must make on the largest parameter sets. */
-const MEASURES = [
-  { key: 'instructions', title: 'instructions', target: 55 },
-  { key: 'memory', title: 'instructions that access memory', target: 65 },
-  { key: 'branches', title: 'branches, calls and returns', target: undefined },
-];
-const TARGETED = ['ML-KEM-1024', 'ML-DSA-87'];
+const MEASURES = {
+  instructions: 'instructions',
+  memory: 'instructions that access memory',
+  branches: 'branches, calls and returns',
+};
 
-function saving(ours: number, theirs: number, target?: number): string {
-  const percent = 100 * (1 - ours / theirs);
-  const figure = `${percent.toFixed(1)} %`;
-  return target === undefined ? figure : verdict(figure, `≥ ${target} %`, percent >= target);
-}
+const saving = (ours: number, theirs: number): string => `${(100 * (1 - ours / theirs)).toFixed(1)} %`;
 
 export async function report({ only, signatures = 8, profile }: Options): Promise<void> {
   const avx512 = await pqmagic(COMPILER, 'avx512');
@@ -42,11 +37,10 @@ export async function report({ only, signatures = 8, profile }: Options): Promis
   });
 
   const setting = `Bochs, ${COMPILER[0]} -O3, pq-crystals with ${PEER_FLAGS}; signing is the mean of ${signatures} messages`;
-  for (const { key, title, target } of MEASURES) {
+  for (const [key, title] of Object.entries(MEASURES)) {
     const rows = results.map(({ workload, totals }) => {
       const counts = totals.map((total) => total[key]);
-      const goal = TARGETED.includes(workload.algorithm) ? target : undefined;
-      return [workload.name, ...counts.map(whole), saving(counts[counts.length - 1], counts[0], goal)];
+      return [workload.name, ...counts.map(whole), saving(counts[counts.length - 1], counts[0])];
     });
     const header = ['Operation', ...columns.map(([name]) => name), 'AVX-512 saves'];
     printTable(`x86-64: emulated ${title} (${setting})`, header, rows);

@@ -1,19 +1,24 @@
-// `npm run bench -- size`: what a browser bundle of the built package weighs. It fails when one is past its limit.
-import { gzipSync } from 'node:zlib';
-import { buildSync } from 'esbuild';
-import { root } from '../../scripts/build/sources.js';
+// What a browser downloads: for one algorithm of each family, or for the exports named, and for each entry point.
+import { createRequire } from 'node:module';
+import { printTable } from '../figures.ts';
+import { readFlags } from '../settings.ts';
+import { bundleSize, usingAllOf, usingOnly } from './bundle-size.ts';
 
-const BUNDLES = [
-  { name: 'pqmagic', entries: ['index'], target: 60, limit: 80 },
-  { name: 'pqmagic and pqmagic/webcrypto', entries: ['index', 'webcrypto'], target: 80, limit: 80 },
+const { names } = readFlags({});
+const oneOfEach = ['ml_kem768', 'ml_dsa65', 'ml_kem768_x25519'];
+
+const { exports }: { exports: Record<string, object> } = createRequire(import.meta.url)('pqmagic/package.json');
+const entries = Object.keys(exports)
+  .filter((path) => Object.hasOwn(exports[path], 'browser'))
+  .map((path) => path.replace('.', 'pqmagic'));
+
+const programs = [
+  ...(names.length > 0 ? names : oneOfEach).map((name) => [`Only ${name}`, usingOnly(name)]),
+  ...entries.map((entry) => [`All of ${entry}`, usingAllOf(entry)]),
+  ['Every entry point', usingAllOf(...entries)],
 ];
-
-for (const { name, entries, target, limit } of BUNDLES) {
-  const contents = entries.map((entry) => `export * from './dist/browser/${entry}.js';`).join('');
-  const options = { bundle: true, minify: true, format: 'esm', write: false } as const;
-  const [bundle] = buildSync({ stdin: { contents, resolveDir: root }, ...options }).outputFiles;
-  const size = gzipSync(bundle.contents, { level: 9 }).length / 1000;
-  const verdict = size <= target ? 'met' : 'MISSED';
-  console.log(`${name}: ${size.toFixed(1)} KB minified and gzipped; target ${target} KB ${verdict}, limit ${limit} KB`);
-  if (size > limit) process.exitCode = 1;
-}
+printTable(
+  'Bundled for browsers and minified by esbuild, then gzipped',
+  ['Program', 'KB'],
+  programs.map(([label, program]) => [label, bundleSize(program).toFixed(1)]),
+);

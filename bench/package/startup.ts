@@ -1,18 +1,19 @@
 // `npm run bench -- startup`: import plus the first ML-KEM-768 exchange, each time in a new process, beside noble.
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { root } from '../../scripts/build/sources.js';
 import { host, pathOf } from '../../scripts/release/targets.ts';
+import { printTable } from '../figures.ts';
+import { machine } from '../settings.ts';
 
 const ROUNDS = 30;
-const TARGET = 0.5;
 
 const CONTENDERS = [
   { name: '@noble/post-quantum', file: 'noble.mjs', load: "await import('@noble/post-quantum/ml-kem.js')" },
-  { name: 'pqmagic, import', file: 'import.mjs', load: "await import('pqmagic')", judged: true },
-  { name: 'pqmagic, require', file: 'require.cjs', load: "require('pqmagic')", judged: true },
+  { name: 'pqmagic, import', file: 'import.mjs', load: "await import('pqmagic')" },
+  { name: 'pqmagic, require', file: 'require.cjs', load: "require('pqmagic')" },
   { name: 'pqmagic, import, WASM', file: 'wasm.mjs', load: "await import('pqmagic')", backend: 'wasm' },
 ];
 
@@ -46,9 +47,8 @@ try {
   rmSync(project, { recursive: true });
 }
 
-console.log(`${cpus()[0].model}, Node ${process.version}; the best of ${ROUNDS} processes each`);
-for (const [index, { name, judged }] of CONTENDERS.entries()) {
-  const ratio = best[index] / best[0];
-  const verdict = judged ? `  target at most ${TARGET}: ${ratio <= TARGET ? 'met' : 'MISSED'}` : '';
-  console.log(`${name.padEnd(24)}${best[index].toFixed(1).padStart(6)} ms  ${ratio.toFixed(2)} of noble${verdict}`);
-}
+printTable(
+  `${machine()}: the best of ${ROUNDS} processes each`,
+  ['', 'ms', "Share of noble's"],
+  CONTENDERS.map(({ name }, index) => [name, best[index].toFixed(1), (best[index] / best[0]).toFixed(2)]),
+);

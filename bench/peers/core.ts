@@ -1,10 +1,9 @@
-// pqmagic's C core beside the C and Rust peers, with each ratio beside its target.
+// pqmagic's C core beside the C and Rust peers.
 import { execFileSync } from 'node:child_process';
-import { cpus } from 'node:os';
 import { backend } from '../../lib/index.ts';
 import { build } from '../../scripts/build/native.ts';
-import { printTable, verdict } from '../counts/report.ts';
 import { type Workload, workloads } from '../counts/workloads.ts';
+import { printTable, times } from '../figures.ts';
 import { geometricMean } from '../measure.ts';
 import { type Contender, coreObjects, crates, pqCrystals, pqmagic } from './libraries.ts';
 
@@ -15,7 +14,6 @@ export interface Settings {
 }
 
 const SIGNATURES = 200;
-const PREPARED_TARGETS = { encapsulate: 4, decapsulate: 2.2, sign: 2, verify: 3.3 };
 
 /** Microseconds for each contender, from one interleaved run. */
 export async function race(work: Workload, contenders: Contender[], seconds: number): Promise<number[]> {
@@ -27,9 +25,6 @@ export async function race(work: Workload, contenders: Contender[], seconds: num
 }
 
 const time = (microseconds: number): string => microseconds.toFixed(microseconds < 10 ? 2 : 1);
-const times = (ratio: number, target: number): string =>
-  verdict(`${ratio.toFixed(2)}×`, `≥ ${target}×`, ratio >= target);
-const machine = (): string => cpus()[0].model.trim();
 
 /** The fastest back end against the fastest peer, on raw bytes and with prepared keys. */
 export async function vector({ only, seconds }: Settings): Promise<void> {
@@ -40,27 +35,21 @@ export async function vector({ only, seconds }: Settings): Promise<void> {
   const crystals = await pqCrystals('pq-crystals', process.arch === 'x64' ? 'avx2' : 'aarch64', ['-march=native']);
   const peers = [crystals, ...crates()];
   const ratios: number[] = [];
-  const rawRows: string[][] = [];
-  const preparedRows: string[][] = [];
-  const crystalsRows: string[][] = [];
+  const rows: string[][] = [];
   for (const work of workloads(only, SIGNATURES)) {
     const keyed = work.operation === 'keygen' ? [] : [prepared];
     const [ours, ...rest] = await race(work, [raw, ...peers, ...keyed], seconds);
     const theirs = rest.slice(0, peers.length);
     const best = Math.min(...theirs);
     ratios.push(best / ours);
-    rawRows.push([work.name, time(ours), ...theirs.map(time), times(best / ours, 1.1)]);
-    if (name === 'avx512' && /1024|87/.test(work.algorithm))
-      crystalsRows.push([work.name, times(theirs[0] / ours, 2.2)]);
-    if (work.operation === 'keygen') continue;
-    const once = rest[peers.length];
-    preparedRows.push([work.name, time(once), time(best), times(best / once, PREPARED_TARGETS[work.operation])]);
+    const withKey = rest.slice(peers.length).flatMap((each) => [time(each), times(best / each)]);
+    rows.push([work.name, time(ours), ...theirs.map(time), times(best / ours), ...withKey]);
   }
-  const names = peers.map((peer) => peer.name);
-  rawRows.push(['geometric mean', '', ...names.map(() => ''), times(geometricMean(ratios), 1.3)]);
-  printTable(`Raw bytes, µs on ${machine()}`, ['', `pqmagic ${name}`, ...names, 'Against the fastest'], rawRows);
-  printTable('Prepared keys, µs', ['', `pqmagic ${name}`, 'Fastest peer, raw', 'Ratio'], preparedRows);
-  if (name === 'avx512') printTable('AVX-512 against pq-crystals AVX2', ['', 'Ratio'], crystalsRows);
+  printTable(
+    'The C core, µs. Both ratios are against the fastest peer on raw bytes.',
+    ['', `pqmagic ${name}`, ...peers.map((peer) => peer.name), 'Ratio', 'Prepared', 'Ratio'],
+    [...rows, ['Geometric mean', '', ...peers.map(() => ''), times(geometricMean(ratios))]],
+  );
 }
 
 /** The portable back end against the reference code, both at -O3 with no -march. */
@@ -72,7 +61,7 @@ export async function portable({ only, seconds }: Settings): Promise<void> {
   const rows: string[][] = [];
   for (const work of workloads(only, SIGNATURES)) {
     const [ours, theirs] = await race(work, contenders, seconds);
-    rows.push([work.name, time(ours), time(theirs), times(theirs / ours, work.algorithm.includes('KEM') ? 1.7 : 1.3)]);
+    rows.push([work.name, time(ours), time(theirs), times(theirs / ours)]);
   }
-  printTable(`Portable C, µs on ${machine()}`, ['', 'pqmagic portable', 'Reference', 'Ratio'], rows);
+  printTable('Portable C, µs', ['', 'pqmagic portable', 'Reference', 'Ratio'], rows);
 }

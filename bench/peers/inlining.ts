@@ -4,8 +4,8 @@ import { BACKEND_NAMES } from '../../lib/platform/abi.ts';
 import { build, compile, coreSources, HOST } from '../../scripts/build/native.ts';
 import { measure } from '../counts/measure.ts';
 import { qemu } from '../counts/qemu.ts';
-import { printTable, whole } from '../counts/report.ts';
 import { workloads } from '../counts/workloads.ts';
+import { change, printTable, whole } from '../figures.ts';
 import { race, type Settings } from './core.ts';
 import { coreObjects, pqmagic } from './libraries.ts';
 
@@ -29,10 +29,7 @@ export async function inlining({ only, seconds }: Settings): Promise<void> {
   const variants = [await variant([...OUT_OF_LINE, ...SCALAR]), await variant(SCALAR), await variant([])];
   const counter = await qemu(process.arch === 'x64' ? 'x86_64' : 'aarch64', 'max');
   const cells = (values: number[], format: (value: number) => string): string[] =>
-    values.map((value, i) => {
-      const change = (100 * value) / values[0] - 100;
-      return i === 0 ? format(value) : `${format(value)} (${change > 0 ? '+' : ''}${change.toFixed(0)} %)`;
-    });
+    values.map((value, i) => (i === 0 ? format(value) : `${format(value)} (${change(value, values[0])})`));
 
   const timeRows: string[][] = [];
   const countRows: string[][] = [];

@@ -1,6 +1,6 @@
 // pqmagic and its JavaScript peers behind one interface, each through its fastest public calls. An adapter is given
 // its package, so that this file imports none and a browser's bundle holds only what it asks for.
-import type { Algorithms, Dsa, Kem, KeyPair } from '../../lib/index.ts';
+import type { Algorithms, Dsa, Kem, KeyPair, SignOptions } from '../../lib/index.ts';
 
 export const ALGORITHMS = {
   'ML-KEM-512': 'ml_kem512',
@@ -34,18 +34,18 @@ export type Form = 'raw' | 'key object';
 export interface Contender {
   name: string;
   /** Gives no calls for an algorithm or form that it lacks. In the raw form, every call starts from bytes. */
-  open(algorithm: Algorithm, form: Form, keys: KeyPair): Maybe<Partial<Calls>>;
+  open(algorithm: Algorithm, form: Form, keys: KeyPair, signing?: SignOptions): Maybe<Partial<Calls>>;
 }
 
 /** The calls that pqmagic and noble share. */
 type Plain = Pick<Kem, 'keygen' | 'encapsulate' | 'decapsulate'> & Pick<Dsa, 'sign' | 'verify'>;
 
-function plainCalls(scheme: Plain, { publicKey, secretKey }: KeyPair): Calls {
+function plainCalls(scheme: Plain, { publicKey, secretKey }: KeyPair, signing?: SignOptions): Calls {
   return {
     keygen: () => scheme.keygen(),
     encapsulate: () => scheme.encapsulate(publicKey),
     decapsulate: (cipherText) => scheme.decapsulate(cipherText, secretKey),
-    sign: (message) => scheme.sign(message, secretKey),
+    sign: (message) => scheme.sign(message, secretKey, signing),
     verify: (signature, message) => scheme.verify(signature, message, publicKey),
   };
 }
@@ -53,14 +53,14 @@ function plainCalls(scheme: Plain, { publicKey, secretKey }: KeyPair): Calls {
 export function pqmagic(algorithms: Algorithms, name = 'pqmagic'): Contender {
   return {
     name,
-    open(algorithm, form, keys): Partial<Calls> {
+    open(algorithm, form, keys, signing): Partial<Calls> {
       const scheme = algorithms[ALGORITHMS[algorithm]];
-      if (form === 'raw') return plainCalls(scheme as Kem & Dsa, keys);
+      if (form === 'raw') return plainCalls(scheme as Kem & Dsa, keys, signing);
       const keygen = (): unknown => scheme.generateKey();
       if ('sign' in scheme) {
         const secret = scheme.importSecretKey({ seed: keys.seed });
         const { publicKey } = secret;
-        return { keygen, sign: (message) => secret.sign(message), verify: (a, b) => publicKey.verify(a, b) };
+        return { keygen, sign: (message) => secret.sign(message, signing), verify: (a, b) => publicKey.verify(a, b) };
       }
       const secret = scheme.importSecretKey({ seed: keys.seed });
       const { publicKey } = secret;

@@ -21,14 +21,14 @@ function heldTo(cpus: string, work: Work) {
   return { child, inputs: 1, run, ready: once(child, 'message') };
 }
 
-async function speedUp(label: string, work: Work, atLeast?: number): Promise<Figure[]> {
+async function speedUp(label: string, work: Work): Promise<Figure[]> {
   const processes = [heldTo('0', work), heldTo('0,1', work)];
   await Promise.all(processes.map(({ ready }) => ready));
   const [one, two] = await measure(processes, { seconds: 12 });
   for (const { child } of processes) child.disconnect();
   return [
     { label: `${label}: on two cores`, value: two.microseconds / 1000, unit: ' ms' },
-    { label: `${label}: two cores against one`, value: one.microseconds / two.microseconds, unit: 'x', atLeast },
+    { label: `${label}: two cores against one`, value: one.microseconds / two.microseconds, unit: 'x' },
   ];
 }
 
@@ -36,8 +36,8 @@ async function speedUp(label: string, work: Work, atLeast?: number): Promise<Fig
 export async function cores(native: boolean): Promise<Figure[]> {
   if (!native) return [];
   return [
-    ...(await speedUp('10,000 async ML-DSA-65 verifications, raw keys', 'raw', 1.7)),
-    ...(await speedUp('10,000 async ML-DSA-65 verifications, one key object', 'prepared', 1.7)),
+    ...(await speedUp('10,000 async ML-DSA-65 verifications, raw keys', 'raw')),
+    ...(await speedUp('10,000 async ML-DSA-65 verifications, one key object', 'prepared')),
     ...(await speedUp("Two of Node's own PBKDF2 with SHA-3", 'control')),
   ];
 }

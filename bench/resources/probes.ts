@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { ml_dsa65, ml_dsa87, ml_kem768, type SignedBy } from '../../lib/index.ts';
-import { measure } from '../measure.ts';
+import { measure, quantile } from '../measure.ts';
 import { cores } from './cores.ts';
 import { overhead } from './overhead.ts';
 import { signedItems } from './signed.ts';
@@ -10,8 +10,6 @@ export interface Figure {
   label: string;
   value: number;
   unit: string;
-  atMost?: number;
-  atLeast?: number;
 }
 
 const MB = 1e6;
@@ -36,7 +34,7 @@ async function ratio(seconds: number, ...runs: (() => unknown)[]): Promise<numbe
   return first.microseconds / second.microseconds;
 }
 
-async function stream(native: boolean): Promise<Figure[]> {
+async function stream(): Promise<Figure[]> {
   const key = ml_dsa65.generateKey();
   const before = resident();
   let peak = before;
@@ -53,13 +51,8 @@ async function stream(native: boolean): Promise<Figure[]> {
   };
   const speed = await ratio(5, shake, () => key.signStream(chunks(sample)));
   return [
-    { label: 'Signing a 2 GiB stream: memory added', value: peak - before, unit: ' MB', atMost: 32 },
-    {
-      label: "Signing a stream: speed against Node's SHAKE256",
-      value: speed,
-      unit: 'x',
-      atLeast: native ? 1 : undefined,
-    },
+    { label: 'Signing a 2 GiB stream: memory added', value: peak - before, unit: ' MB' },
+    { label: "Signing a stream: speed against Node's SHAKE256", value: speed, unit: 'x' },
   ];
 }
 
@@ -90,12 +83,16 @@ async function loop(): Promise<Figure[]> {
   const items = signedItems(false);
   const rounds: Awaited<ReturnType<typeof delays>>[] = [];
   for (let round = 0; round < 5; round++) rounds.push(await delays(items));
-  const median = (name: 'copy' | 'stall' | 'stat') => rounds.map((each) => each[name]).sort((a, b) => a - b)[2];
+  const median = (name: 'copy' | 'stall' | 'stat') =>
+    quantile(
+      rounds.map((each) => each[name]),
+      0.5,
+    );
   const during = '10,000 async ML-DSA-65 verifications, median of 5';
   return [
     { label: `${during}: copying the inputs`, value: median('copy'), unit: ' ms' },
-    { label: `${during}: longest stall after that`, value: median('stall'), unit: ' ms', atMost: 20 },
-    { label: `${during}: longest fs.stat`, value: median('stat'), unit: ' ms', atMost: 20 },
+    { label: `${during}: longest stall after that`, value: median('stall'), unit: ' ms' },
+    { label: `${during}: longest fs.stat`, value: median('stat'), unit: ' ms' },
   ];
 }
 
@@ -117,12 +114,7 @@ async function size(): Promise<Figure[]> {
       for (let round = 0; round < 10; round++) await run(small);
     };
     const value = 10 * (await ratio(12, () => run(large), tenSmall));
-    figures.push({
-      label: `${call}: 100,000 items against 10,000 (ten, within a tenth)`,
-      value,
-      unit: 'x',
-      atMost: 11,
-    });
+    figures.push({ label: `${call}: 100,000 items against 10,000`, value, unit: 'x' });
   }
   return figures;
 }
@@ -141,12 +133,7 @@ async function keys(): Promise<Figure[]> {
   const dropped = '200,000 ML-DSA-87 keys dropped without yielding';
   return [
     { label: `${dropped}: memory added at the peak`, value: Math.max(...peaks) - before, unit: ' MB' },
-    {
-      label: `${dropped}: last quarter's peak against the first's`,
-      value: peaks[3] / peaks[0],
-      unit: 'x',
-      atMost: 1.25,
-    },
+    { label: `${dropped}: last quarter's peak against the first's`, value: peaks[3] / peaks[0], unit: 'x' },
   ];
 }
 

@@ -2,7 +2,7 @@ import { ml_dsa65, type SignedBy } from '../../lib/index.ts';
 
 const VERIFICATIONS = 10_000;
 
-/** Every item has arrays of its own, so no raw key is recognised and prepared. */
+/** A batch prepares a raw key that it meets twice, so every item has arrays of its own. */
 export function signedItems(prepared: boolean): SignedBy[] {
   const key = ml_dsa65.generateKey();
   const messages = Array.from({ length: 100 }, (_, index) => new Uint8Array(32).fill(index));

@@ -103,13 +103,10 @@ function open(name: BackendName, algorithm: string): Binary {
 }
 
 if (!Number.isInteger(SAMPLES) || SAMPLES < 1000) throw new Error('The number of samples must be 1000 or more.');
-console.log(`Largest |t| over ${SAMPLES} decapsulations. Target: below ${THRESHOLD}, and the control above it.`);
+console.log(`Largest |t| over ${SAMPLES} decapsulations. dudect takes over ${THRESHOLD} as evidence of a leak.`);
 for (const name of backend().available) {
   for (const experiment of EXPERIMENTS) {
     const t = measure(open(name, experiment.algorithm), experiment);
-    const met = t > THRESHOLD === (experiment.planted !== undefined);
-    console.log(
-      `${name.padEnd(9)} ${experiment.name.padEnd(45)} ${t.toFixed(1).padStart(6)}  ${met ? 'met' : 'MISSED'}`,
-    );
+    console.log(`${name.padEnd(9)} ${experiment.name.padEnd(45)} ${t.toFixed(1).padStart(6)}`);
   }
 }

@@ -30,8 +30,8 @@ export async function raceInChromium(seconds: number): Promise<string> {
     await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
     await page.addScriptTag({ content: outputFiles[0].text });
     const imports = `Promise.all([import('${PQMAGIC}index.js'), import('${LIBOQS}src/index.js')])`;
-    const table = await page.evaluate(`${imports}.then((modules) => bench.race(...modules, ${seconds}))`);
-    return `\nChromium ${browser.version()}\n${table}`;
+    const engine = JSON.stringify(`Chromium ${browser.version()}`);
+    return await page.evaluate(`${imports}.then((modules) => bench.race(...modules, ${seconds}, ${engine}))`);
   } finally {
     server.close();
     await browser.close();

@@ -3,4 +3,4 @@ import * as liboqs from '@oqs/liboqs-js';
 import { withBackend } from '../../lib/index.ts';
 import { race } from './race.ts';
 
-console.log(`\nNode ${process.versions.node}\n${await race(withBackend('wasm'), liboqs, Number(process.argv[2]))}`);
+console.log(await race(withBackend('wasm'), liboqs, Number(process.argv[2]), `Node ${process.versions.node}`));

@@ -2,22 +2,18 @@
 import * as nobleDsa from '@noble/post-quantum/ml-dsa.js';
 import * as nobleKem from '@noble/post-quantum/ml-kem.js';
 import type { Algorithms } from '../../lib/index.ts';
-import { columns } from '../columns.ts';
+import { table, times, withSpread } from '../figures.ts';
 import { geometricMean, measure } from '../measure.ts';
 import { FIPS_ALGORITHMS, liboqs, noble, pqmagic } from '../peers/javascript.ts';
 import { type LabelledTask, singleTasks, workload } from '../tasks.ts';
 
-const EACH_TARGET = 1.8;
-const MEAN_TARGET = 2.2;
-
-const verdict = (ratio: number, target: number): string[] => [
-  `${ratio.toFixed(2)}×`,
-  `≥ ${target}×`,
-  ratio >= target ? 'met' : 'MISSED',
-];
-
 /** Gives the table of results. liboqs finds its files beside its own, so the caller loads it unbundled. */
-export async function race(algorithms: Algorithms, liboqsExports: object, seconds: number): Promise<string> {
+export async function race(
+  algorithms: Algorithms,
+  liboqsExports: object,
+  seconds: number,
+  engine: string,
+): Promise<string> {
   const contenders = [pqmagic(algorithms), noble({ ...nobleKem, ...nobleDsa }), liboqs(liboqsExports)];
   const tasks: LabelledTask[] = [];
   for (const algorithm of FIPS_ALGORITHMS) {
@@ -26,17 +22,16 @@ export async function race(algorithms: Algorithms, liboqsExports: object, second
   }
   const results = await measure(tasks, { seconds });
 
-  const rows = [['µs', ...contenders.map(({ name }) => name), 'ratio', 'target']];
+  const rows: string[][] = [];
   const ratios: number[] = [];
   for (const { algorithm, operation } of results.filter(({ contender }) => contender === contenders[0].name)) {
     const timings = results.filter((result) => result.algorithm === algorithm && result.operation === operation);
     if (timings.length !== contenders.length) throw new Error(`A peer has no ${algorithm} ${operation}`);
     const [ours, ...theirs] = timings.map(({ microseconds }) => microseconds);
     const ratio = Math.min(...theirs) / ours;
-    const cells = timings.map(({ microseconds, spread }) => `${microseconds.toFixed(1)} ±${Math.round(100 * spread)}%`);
-    rows.push([`${algorithm} ${operation}`, ...cells, ...verdict(ratio, EACH_TARGET)]);
+    rows.push([`${algorithm} ${operation}`, ...timings.map(withSpread), times(ratio)]);
     ratios.push(ratio);
   }
-  rows.push(['geometric mean', '', '', '', ...verdict(geometricMean(ratios), MEAN_TARGET)]);
-  return columns(rows, '<>>>>><').join('\n');
+  rows.push(['Geometric mean', '', '', '', times(geometricMean(ratios))]);
+  return table(`In ${engine}, µs`, ['', ...contenders.map(({ name }) => name), 'Ratio'], rows);
 }

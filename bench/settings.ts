@@ -1,0 +1,43 @@
+// The command line and the machine, as the benchmarks that run in a clone share them.
+import { availableParallelism, cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+
+export const machine = (): string =>
+  `${cpus()[0]?.model.trim()}, ${availableParallelism()} cores, Node ${process.versions.node}`;
+
+export function refuse(message: string): never {
+  console.error(message);
+  process.exit(2);
+}
+
+type Flags = Record<string, number | boolean | RegExp>;
+
+function flagValue(flag: string, given: string | boolean, byDefault: Flags[string]): Flags[string] {
+  if (typeof given === 'boolean') return given;
+  if (byDefault instanceof RegExp) return new RegExp(given, 'i');
+  if (Number(given) > 0 && Number.isFinite(Number(given))) return Number(given);
+  throw new Error(`--${flag} takes a number above zero, not ${JSON.stringify(given)}`);
+}
+
+/** Reads a flag for each default, of the same kind: a positive number, a switch or a pattern. The rest are `names`. */
+export function readFlags<T extends Flags>(defaults: T): T & { names: string[] } {
+  const kinds = Object.entries(defaults).map(([flag, value]) => ({ flag, isSwitch: typeof value === 'boolean' }));
+  const options = Object.fromEntries(
+    kinds.map(({ flag, isSwitch }) => [flag, { type: isSwitch ? 'boolean' : 'string' } as const]),
+  );
+  try {
+    const { values, positionals } = parseArgs({ options, allowPositionals: true });
+    const given = Object.entries(values).map(([flag, text = '']) => [flag, flagValue(flag, text, defaults[flag])]);
+    return { ...defaults, ...Object.fromEntries(given), names: positionals };
+  } catch (error) {
+    const flags = kinds.map(({ flag }) => `--${flag}`).join(', ');
+    return refuse(`${(error as Error).message.split(/\.\s/)[0]}. The flags are: ${flags || 'none'}.`);
+  }
+}
+
+/** The parts that are named, or all if none is. */
+export function chooseParts<T>(parts: Record<string, T>, names: string[]): [string, T][] {
+  const unknown = names.find((name) => !Object.hasOwn(parts, name));
+  if (unknown !== undefined) refuse(`There is no part "${unknown}". They are: ${Object.keys(parts).join(', ')}.`);
+  return Object.entries(parts).filter(([name]) => names.length === 0 || names.includes(name));
+}
