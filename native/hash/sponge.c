@@ -3,7 +3,7 @@
 PQ_INLINE void xor_bytes(uint8_t *restrict state, const uint8_t *restrict input, size_t size) {
   size_t i = 0;
 #ifdef __riscv
-  /* Here a word is moved byte by byte, unless the compiler knows that it is aligned. */
+  /* On RISC-V the compiler moves a word byte by byte, unless it knows that the word is aligned. */
   if (((uintptr_t)state | (uintptr_t)input) % 8 == 0) {
     for (; i + 8 <= size; i += 8) {
       uint64_t more;
@@ -40,7 +40,7 @@ PQ_INLINE void copy_block(uint8_t *restrict output, const uint8_t *restrict bloc
 #endif
 }
 
-/* Takes input up to the end of the block. Returns whether a permutation is due. */
+/* Absorbs input up to the end of the block, and pads after the last of it. Returns whether a permutation is due. */
 static bool absorb(pq_sponge *sponge) {
   uint8_t *at = (uint8_t *)sponge->state + sponge->position;
   const size_t room = (size_t)sponge->rate - sponge->position;
@@ -80,7 +80,7 @@ PQ_INLINE sponge_queue join(sponge_queue front, sponge_queue back) {
   return (sponge_queue){front.first, back.last, front.count + back.count};
 }
 
-/* Names the states of the first jobs in a queue, as many as there is room for. */
+/* Puts the states of a queue's first jobs in `states`, at most `room` of them, and returns how many. */
 PQ_INLINE size_t peek(const sponge_queue *queue, uint64_t **states, size_t room) {
   const size_t count = queue->count < room ? queue->count : room;
   pq_sponge *sponge = queue->first;
@@ -88,9 +88,10 @@ PQ_INLINE size_t peek(const sponge_queue *queue, uint64_t **states, size_t room)
   return count;
 }
 
-/* Moves on the first `count` jobs, which have just been permuted. They keep their place, so that jobs finish in the
- * order that they are needed. The last few take turns instead, so that they end together with the lanes still full.
- * Returns whether the queue has changed. */
+/* Absorbs or squeezes a block for each of the first `count` jobs, which have just been permuted. Unfinished jobs stay
+ * at the front, so that jobs finish in the order that they were started. Once too few are waiting to fill the lanes
+ * again, they go to the back instead: taking turns, the last jobs end together, with the lanes still full. Returns
+ * whether the queue has changed. */
 PQ_INLINE bool advance(sponge_queue *queue, uint64_t *const *states, size_t count) {
   bool changed = count < queue->count && queue->count < 2 * count;
   const bool take_turns = changed;
@@ -111,7 +112,7 @@ PQ_INLINE bool advance(sponge_queue *queue, uint64_t *const *states, size_t coun
   return true;
 }
 
-/* For a long message that has the lanes to itself. A permutation is due before it, and again after it. */
+/* A fast path for a long message that is the only job. The state awaits a permutation on entry, and on return. */
 PQ_INLINE void absorb_whole_blocks(pq_lanes *lanes, pq_sponge *sponge) {
   size_t left = sponge->input_left;
   if (left < SHAKE256_RATE || sponge->rate != SHAKE256_RATE) return;
@@ -124,7 +125,7 @@ PQ_INLINE void absorb_whole_blocks(pq_lanes *lanes, pq_sponge *sponge) {
   sponge->input_left = left;
 }
 
-/* Fills the lanes, and permutes until they must be filled again. */
+/* Gives each lane a job, serial hashes first, and permutes until a job ends or the jobs take turns. */
 static void step_together(pq_lanes *lanes) {
   uint64_t **states = lanes->states;
   const size_t chains = peek(&lanes->chains, states, lanes->keccak->lanes);

@@ -12,7 +12,7 @@
 #include "backends/backend.h"
 #include "core/compiler.h"
 
-/* The rate in bytes, above the first byte of padding. */
+/* Each packs two numbers: the rate in bytes in its second byte, and the first byte of padding in its lowest. */
 typedef enum {
   SHA3_256 = 136 << 8 | 0x06,
   SHA3_512 = 72 << 8 | 0x06,
@@ -50,13 +50,13 @@ PQ_INLINE void sponge_init(pq_sponge *sponge, sponge_kind kind) {
   for (size_t i = 0; i < KECCAK_WORDS; i++) sponge->state[i] = 0;
   sponge->input_left = sponge->given = sponge->position = 0;
   sponge->sampler = NULL;
-  sponge->next = NULL; /* a queue copies it to pq_run's own frame, where a stale secret would escape the wipe */
+  sponge->next = NULL; /* a queue copies it to a frame that is not wiped, so it must hold no old secret */
   sponge->input_ends = sponge->squeezing = sponge->queued = false;
   sponge->rate = (uint8_t)(kind >> 8);
   sponge->padding = (uint8_t)kind;
 }
 
-/* Input that comes before any job and does not fill the first block. It is read at once. */
+/* Adds input before the job starts. It is copied at once, and must leave room in the first block. */
 PQ_INLINE void sponge_put(pq_sponge *sponge, const uint8_t *bytes, size_t size) {
   memcpy((uint8_t *)sponge->state + sponge->position, bytes, size);
   sponge->position = (uint8_t)(sponge->position + size);
@@ -86,7 +86,7 @@ PQ_INLINE void sponge_enqueue(sponge_queue *queue, pq_sponge *sponge) {
   sponge->queued = true;
 }
 
-/* Inline, because where a job starts, the places of its padding are constants. */
+/* Inline, so that the places of the padding are constants at each call. */
 PQ_INLINE void sponge_start(sponge_queue *queue, pq_sponge *sponge, pq_sampler *sampler, void *output, size_t wanted) {
   sponge_pad(sponge);
   sponge->sampler = sampler;

@@ -19,7 +19,7 @@ PQ_INLINE vector gather(const uint8_t *bytes, size_t size, size_t low, size_t hi
   return _mm256_shuffle_epi8(load_halves(bytes + from, bytes + size - 16), _mm256_add_epi8(order, moved));
 }
 
-/* The n-th sixteen of 256 fields of at most 12 bits, each at the top of a 16-bit lane with junk below it. */
+/* Fields 16n to 16n + 15 of 256, of at most 12 bits. Each is at the top of a 16-bit lane, with junk below it. */
 PQ_INLINE vector load_fields16(const uint8_t *bytes, size_t n, unsigned bits) {
 #define LAST_BYTE(i) ((((i) % 8 + 1) * bits - 1) / 8)
 #define WINDOW(i) (int16_t)(LAST_BYTE(i) << 8 | ((LAST_BYTE(i) - 1) & 15))
@@ -34,7 +34,7 @@ PQ_INLINE vector load_fields16(const uint8_t *bytes, size_t n, unsigned bits) {
       top, _mm256_mulhi_epu16(gather(bytes, size, low, high, _mm256_setr_epi16(SIXTEEN(BYTE_BELOW))), raise));
 }
 
-/* The n-th eight of 256 fields of at most 24 bits, in 32-bit lanes. */
+/* Fields 8n to 8n + 7 of 256, of at most 24 bits, in 32-bit lanes. */
 PQ_INLINE vector load_fields32(const uint8_t *bytes, size_t n, unsigned bits) {
 #define START(i) ((i) * bits - (i) / 4 * (bits / 2 * 8))
 #define FOUR_BYTES(i) (int32_t)(START(i) / 8 * 0x01010101 + 0x03020100)
@@ -52,7 +52,7 @@ PQ_INLINE void store_half(uint8_t *bytes, size_t size, size_t at, __m128i half, 
   }
 }
 
-/* Stores the n-th eight fields of an even `bits`, from 32-bit lanes. Calls go in rising order of n. */
+/* Stores fields 8n to 8n + 7 from 32-bit lanes. `bits` is even. Calls go in rising order of n. */
 PQ_INLINE void store_fields32(uint8_t *bytes, size_t size, size_t n, vector fields, unsigned bits) {
   /* Close the gap within each 64 bits. Where a half's second 64 bits start in mid-byte, leave them 4 bits up. */
   const unsigned gap = 32 - bits, nibble = bits % 4 * 2, used = bits / 2;

@@ -74,7 +74,8 @@
   mov B4, (40 * \y + 32)(\to)
 .endm
 
-/* parity ^= the first four words of a column. They are summed apart, as they are ready long before the fifth. */
+/* parity ^= the first four words of a column. They are ready long before the fifth, so summing them first shortens the
+ * wait for it. */
 .macro add_column parity, from, x, sum
   mov (8 * \x)(\from), \sum
   xor (8 * \x + 40)(\from), \sum

@@ -16,7 +16,7 @@ PQ_INLINE vector odd_lanes(vector v) { return _mm256_shuffle_epi32(v, 0xf5); }
 /* The top 32 bits of each 64-bit lane, back in the lanes that they came from. */
 PQ_INLINE vector high_halves(vector even, vector odd) { return _mm256_blend_epi32(odd_lanes(even), odd, 0xaa); }
 
-/* Roots, with each one's 2^32 root / q for the even and for the odd lanes. */
+/* Roots of unity, with each one's precomputed quotient, 2^32 root / q, for the even and for the odd lanes. */
 typedef struct {
   vector value, even, odd;
 } root;
@@ -34,8 +34,9 @@ PQ_INLINE root lane_roots(const int32_t *table, size_t pair, size_t layer) {
   return (root){load(at + 8), load(at), load(layer == 0 ? at : at + 1)};
 }
 
-/* a times a root, less the multiple of q that a precomputed quotient gives: four multiplications where Montgomery's
- * method takes six. The result is within |a| / 1025 of [0, q] or, if rounded, of [-q / 2, q / 2]. */
+/* a times a root mod q, by Shoup's method: the precomputed quotient tells what multiple of q to subtract, in four
+ * multiplications where Montgomery's method takes six. The result is within |a| / 1025 of [0, q] or, if rounded, of [-q
+ * / 2, q / 2]. */
 PQ_INLINE vector multiply(vector a, root b, bool rounded) {
   vector even = _mm256_mul_epi32(a, b.even), odd = _mm256_mul_epi32(odd_lanes(a), b.odd);
   if (rounded) {
@@ -86,8 +87,9 @@ PQ_INLINE void inverse_butterfly(vector *a, vector *b, root zeta, bool rounded) 
   *b = multiply(difference, zeta, rounded);
 }
 
-/* The sums double in each layer, and 256q is just below 2^31; a product never outgrows the sum beside it. The last
- * layer takes the scaling with it: block 1's root is scaled, and block 0 is the scale itself. */
+/* Each of the eight layers can double a sum. 256q is just below 2^31, so nothing overflows without a reduction, and a
+ * product is never larger than the sum beside it. The final scaling is folded into the last layer: the table's root for
+ * block 1 is already scaled, and its entry for block 0 is the scale itself. */
 static void inverse_ntt(mldsa_poly *out, const mldsa_ntt *in) {
   vector v[8];
   for (size_t n = 0; n < 4; n++) {
@@ -148,7 +150,8 @@ PQ_INLINE uint32_t any_at_least(vector x, int32_t bound) {
   return (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi32(x, splat32(bound - 1)));
 }
 
-/* 19 blocks in 20 have no candidate to reject, so all are stored as they stand and only the others are redone. */
+/* About 19 blocks in 20 have no candidate of q or more. So every candidate is stored first, and only a block that turns
+ * out to hold a bad one is done again. */
 static size_t sample_uniform_vartime(void *polynomial, size_t filled, const uint8_t *block) {
   enum { CANDIDATES = SHAKE128_RATE / 3 };
   int32_t *c = ((mldsa_ntt *)polynomial)->c;

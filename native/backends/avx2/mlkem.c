@@ -16,7 +16,7 @@ PQ_INLINE vector multiply(vector a, vector b, vector b_twisted) {
   return _mm256_sub_epi16(_mm256_mulhi_epi16(a, b), multiple);
 }
 
-/* The tables hold each vector of roots followed by its twisted copy. */
+/* The tables follow each vector of roots with its twisted copy, root / q mod 2^16, which `multiply` needs. */
 PQ_INLINE vector multiply_by_root(vector a, const int16_t *table, size_t index) {
   table = in_memory(table);
   return multiply(a, load(table + 32 * index), load(table + 32 * index + 16));
@@ -28,7 +28,8 @@ PQ_INLINE vector multiply_by_constant(vector a, int b) {
 
 PQ_INLINE vector times_q(vector x) { return _mm256_mullo_epi16(x, opaque(splat16(Q))); }
 
-/* Takes off q times x / 3276.8, rounded. Out: |result| <= |x| / 62 + (q + 1) / 2. */
+/* Subtracts q round(x / 3276.8): cheaper than Barrett's reduction, but less exact. Out: |result| <= |x| / 62 + (q + 1)
+ * / 2. */
 PQ_INLINE vector roughly_reduce(vector x) { return _mm256_sub_epi16(x, times_q(_mm256_mulhrs_epi16(x, splat16(10)))); }
 
 /* Out: 0 <= result <= q. */
@@ -74,9 +75,9 @@ PQ_INLINE void inverse_butterfly(vector *a, vector *b, size_t root) {
   *b = multiply_by_root(difference, INVERSE_ROOTS, root);
 }
 
-/* The first layer takes the scaling with it, in its roots and in a product for its sums, and leaves at most 2,341.
- * Three more layers take that to 18,728, where the sums are reduced and nothing is left above 2,146. The last three
- * take that to 17,168. */
+/* The final scaling is folded into the first layer: its roots are already scaled, and its sums are multiplied by the
+ * scale. That leaves |x| <= 2,341. Three more layers raise the bound to 18,728. The sums are then reduced, which leaves
+ * nothing above 2,146, and the last three layers raise that to 17,168. */
 static void inverse_ntt(mlkem_poly *out, const mlkem_ntt *in) {
   vector v[16];
   EACH (i, 16) v[i] = load(&in->c[16 * i]);

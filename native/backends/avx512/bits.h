@@ -28,7 +28,7 @@ PQ_INLINE __m512i opaque(__m512i x) {
   return x;
 }
 
-/* The i-th run of `size` bytes, and not one more. The rest of the vector is undefined. */
+/* Loads the i-th run of `size` bytes, and reads no byte past it. The rest of the vector is undefined. */
 PQ_INLINE __m512i load_bytes(const uint8_t *bytes, size_t i, unsigned size) {
   if (size == 16) return _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)(bytes + i * size)));
   return _mm512_maskz_loadu_epi8((1ULL << size) - 1, bytes + i * size);
@@ -50,7 +50,7 @@ PQ_INLINE __m512i spread(__m512i string, const layout *fields, unsigned shift) {
   return _mm512_multishift_epi64_epi8(select, _mm512_permutexvar_epi8(load(fields->gather, 0), string));
 }
 
-/* The string of the low `bits` bits of each 32. In: the other bits are zero. */
+/* Packs the low `bits` bits of each 32-bit element into a string. In: the other bits are zero. */
 PQ_INLINE __m512i join32(__m512i x, const layout *fields, unsigned bits) {
   const __m512i low = _mm512_set1_epi64((1LL << bits) - 1);
   __m512i groups = _mm512_ternarylogic_epi64(x, _mm512_srli_epi64(x, 32 - bits), low, 0xe4); /* low ? x : shifted */
@@ -60,7 +60,7 @@ PQ_INLINE __m512i join32(__m512i x, const layout *fields, unsigned bits) {
                          _mm512_permutexvar_epi8(load(fields->second, 0), groups));
 }
 
-/* The same for each 16. */
+/* The same for 16-bit elements. */
 PQ_INLINE __m512i join16(__m512i x, const layout *fields, unsigned bits) {
   return join32(_mm512_madd_epi16(x, _mm512_set1_epi32(1 << (16 + bits) | 1)), fields, 2 * bits);
 }

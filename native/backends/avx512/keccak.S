@@ -55,7 +55,7 @@
   .endr
 .endm
 
-/* rho and pi on one word, after theta if its column has waited. */
+/* rho and pi on one word. If its column's theta was put off until now, that comes first. */
 .macro rho_pi w, from, bits, to
   .if \from % 5 == 2
     xor3 \w, \from, C1, R3
@@ -252,7 +252,7 @@
   .endif
 .endm
 
-/* Word 24 fills no block, and goes two states at a time. */
+/* Word 24 is left over from the square blocks, and moves two states at a time. */
 .macro load_last first, second, register
   vmovq 8 * 24(%\first), %xmm\register
   vpinsrq $(1), 8 * 24(%\second), %xmm\register, %xmm\register

@@ -7,7 +7,7 @@
 #include "core/compiler.h"
 
 #if PQ_HAVE_AVX512
-/* No more than pq_cpu_has_avx512 checks. */
+/* The instruction sets that this back end may use. pq_cpu_has_avx512 must check every one. */
 #define AVX512_ISA "avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2"
 
 extern const mlkem_kernels pq_avx512_mlkem;

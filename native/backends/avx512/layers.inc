@@ -100,7 +100,7 @@
   vshufps $(0xdd), %zmm\b, %zmm\a, %zmm\b
 .endm
 
-/* Any order at all, after next_order. Numbers below 16 name units of b. */
+/* Shuffles a and b into the order that next_order loaded. Numbers below 16 name units of b. */
 .macro reorder a, b
   vmovdqa64 %zmm\b, DEALT
   vpermt2d %zmm\a, ORDER0, DEALT
@@ -136,7 +136,7 @@
   .endif
 .endm
 
-/* The last five layers of a forward transform, and the way out. */
+/* The last five layers of a forward transform, and the stores of its result. */
 .macro forward_from_pairs last_roots, pairs:vararg
   layer undealt, own, forward, \pairs
   layer deal_halves, own, forward, \pairs
@@ -147,7 +147,8 @@
   store_in_order \pairs
 .endm
 
-/* The first four layers of an inverse. They start from such an order that one more deal_lanes gives the standard's. */
+/* The first four layers of an inverse. Their first order is chosen so that, after them, one more deal_lanes restores
+ * the standard's. */
 .macro inverse_within_pairs first_roots, pairs:vararg
   next_order
   layer reorder, \first_roots, inverse, \pairs

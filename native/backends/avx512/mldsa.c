@@ -48,7 +48,8 @@ PQ_INLINE __m512i montgomery_reduce(__m512i x, __m512i q, __m512i q_inverse) {
   return _mm512_sub_epi64(x, _mm512_mul_epi32(opaque(_mm512_mul_epi32(x, q_inverse)), q));
 }
 
-/* 200 q^2 / 2^32 is below 0.4q. The sums of half a polynomial stay in registers. */
+/* The contract keeps a sum below 200 q^2, so its Montgomery reduction is below 0.4q + (q + 1) / 2, and so below q. The
+ * sums of half a polynomial stay in registers. */
 static void dot(mldsa_ntt *out, const mldsa_ntt *a, const mldsa_ntt *b, size_t count) {
   enum { HALF = VECTORS / 2 };
   const __m512i q = splat(Q), q_inverse = splat(MLDSA_Q_INVERSE);
@@ -77,7 +78,7 @@ PQ_INLINE void store_within(int32_t *c, size_t at, __m512i x) {
   _mm512_mask_storeu_epi32(c + at, (__mmask16)_bzhi_u32(UINT32_MAX, (unsigned)(PQ_N - at)), x);
 }
 
-/* With `room`, all four stores are known to fit. */
+/* Takes one block's candidates. `room` says that all four stores fit in the polynomial, so none needs a check. */
 PQ_INLINE size_t sample_block_vartime(int32_t *c, size_t filled, const uint8_t *block, bool room) {
   const __m512i q = splat(Q), mask = splat(0x7fffff), triples = opaque(load(TRIPLES, 0));
   PQ_UNROLL
@@ -232,7 +233,8 @@ static void decompose(mldsa_high *high, mldsa_poly *w, const mldsa_rounding *rou
   const __m512i multiplier = splat(rounding->multiplier), step = splat(2 * gamma2), zero = _mm512_setzero_si512();
   PQ_UNROLL
   for (size_t i = 0; i < VECTORS; i++) {
-    /* Take the representative from -gamma2 to q - gamma2 - 1, so that the top step falls to 0 by itself. */
+    /* Decompose's special case maps the highest r1 to 0. Taking w's representative from -gamma2 to q - gamma2 - 1 gives
+     * that with no test. */
     __m512i r = opaque(load(w, i));
     const __mmask16 below = _mm512_cmpgt_epi32_mask(lowest, r), beyond = _mm512_cmpgt_epi32_mask(r, highest);
     r = _mm512_mask_add_epi32(r, below, r, q);
@@ -244,7 +246,7 @@ static void decompose(mldsa_high *high, mldsa_poly *w, const mldsa_rounding *rou
   }
 }
 
-/* The sum fits 16 bits, so a 16-bit product gives it its sign. */
+/* The sum fits 16 bits, so a 16-bit multiplication by `sign` serves in place of a 32-bit one. */
 static void pair(mldsa_poly *out, const mldsa_poly *first, const mldsa_poly *second, int32_t sign) {
   const __m512i signs = splat(sign & 0xffff);
   PQ_UNROLL

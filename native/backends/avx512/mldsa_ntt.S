@@ -92,11 +92,11 @@ PQ_FUNCTION(pq_avx512_mldsa_ntt)
   ret
 PQ_END(pq_avx512_mldsa_ntt)
 
-/* The sums double in each layer, and 256q is just below 2^31.
+/* Each of the eight layers can double a sum. 256q is just below 2^31, so nothing overflows without a reduction.
  *
- * The final scaling rides on roots: from the fifth layer on, a register is scaled by the first product that it meets,
- * which is always the first of its block. zmm0 meets none and takes a product of its own. The other sums of the last
- * layer are below 9q and need only a reduction. */
+ * The final scaling is folded into the roots: from the fifth layer on, the first root that multiplies a register is
+ * already scaled, and that is always the first root of its block. No root multiplies zmm0, so it is scaled by a product
+ * of its own. The other sums of the last layer are below 9q and need only a reduction. */
 PQ_FUNCTION(pq_avx512_mldsa_inverse_ntt)
   begin PQ_LOCAL(inverse_table)
   constant HALF_STEP

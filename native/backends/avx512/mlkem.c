@@ -33,7 +33,8 @@ static void make_factor(mlkem_factor *out, const mlkem_ntt *in) {
   }
 }
 
-/* Eight products below 8 q^2 fit 31 bits, and reduce to less than 12,490. */
+/* A coefficient sums at most eight products, each below 8 q^2. That fits 31 bits, so one Montgomery reduction at the
+ * end serves, and leaves less than 12,490. */
 PQ_INLINE void dot_of(mlkem_ntt *out, const mlkem_ntt *a, const mlkem_factor *b, size_t count) {
   const __m512i q = splat(Q), q_inverse = splat(MLKEM_Q_INVERSE);
   const __m512i swap_halves = _mm512_set4_epi32(0x0d0c0f0e, 0x09080b0a, 0x05040706, 0x01000302);
@@ -77,8 +78,9 @@ static void subtract(mlkem_poly *r, const mlkem_poly *a) {
   for (size_t i = 0; i < VECTORS; i++) store(r, i, _mm512_sub_epi16(load(r, i), load(a, i)));
 }
 
-/* With `room`, all four stores are known to fit. Candidates are compressed into their own register: the form that
- * stores is microcoded on Zen 4, and the form that zeroes has a false dependency there. */
+/* Takes one block's candidates. `room` says that all four stores fit in the polynomial. Candidates are compressed
+ * within their own register: on Zen 4 the form of that instruction that stores is microcoded, and the form that zeroes
+ * has a false dependency. */
 PQ_INLINE size_t sample_block_vartime(int16_t *c, size_t filled, const uint8_t *block, bool room) {
   const __m512i q = splat(Q), mask = splat(0xfff);
   PQ_UNROLL
@@ -153,7 +155,7 @@ PQ_INLINE void compress_to(uint8_t *bytes, const mlkem_poly *in, const layout *f
   for (size_t i = 0; i < VECTORS; i++) {
     const __m512i x = opaque(load(in, i));
     __m512i estimate = _mm512_mulhi_epi16(x, multiplier);
-    if (reciprocal > INT16_MAX) estimate = _mm512_add_epi16(estimate, x); /* it was taken as 2^16 less */
+    if (reciprocal > INT16_MAX) estimate = _mm512_add_epi16(estimate, x); /* read as signed, it is 2^16 too low */
     const __m512i remainder = _mm512_sub_epi16(_mm512_slli_epi16(x, bits), _mm512_mullo_epi16(estimate, q));
     const __m512i rounded = _mm512_mask_add_epi16(estimate, _mm512_cmpgt_epi16_mask(remainder, half), estimate, one);
     if (bits == 1) {

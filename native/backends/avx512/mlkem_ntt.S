@@ -47,7 +47,7 @@
   advance 128
 .endm
 
-/* The inverse's first layer has the final scaling in its roots, so only its sums need a product more. */
+/* The final scaling is folded into the roots of the inverse's first layer, so only its sums need an extra product. */
 .macro scaling butterfly, first, a, b
   own \butterfly, \first, \a, \b
   multiply %zmm\a, SCALE, SCALE_COMPANION, %zmm\a
@@ -67,8 +67,8 @@ PQ_FUNCTION(pq_avx512_mlkem_ntt)
   ret
 PQ_END(pq_avx512_mlkem_ntt)
 
-/* The first layer leaves at most 2,348. Three more take the sums to 18,784, where they are reduced, and the products
- * to 2,147. The last three take that to 17,176. */
+/* Bounds on |x|: 2,348 after the first layer. After three more, 18,784 for the sums, which are then reduced, and 2,147
+ * for the products. After the last three, 17,176. */
 PQ_FUNCTION(pq_avx512_mlkem_inverse_ntt)
   open_table PQ_LOCAL(inverse_table)
   load ALL

@@ -156,7 +156,7 @@
 
 PQ_HIDDEN(pq_keccak_constants)
 
-/* The first round's is an immediate. */
+/* Moves a round constant from a vector lane to x0. Round 0 has its constant as an immediate. */
 .macro constant_from_lane round, lane
   .if \round > 0
     mov x0, \lane

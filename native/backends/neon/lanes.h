@@ -37,7 +37,8 @@ PQ_INLINE uint8x16_t load_window(const uint8_t *bytes, unsigned size, unsigned *
   return vld1q_u8(bytes + start);
 }
 
-/* The `group`-th eight values of at most 12 bits, from a string of `size` >= 16 bytes, each shifted left by `up`. */
+/* Values 8 group to 8 group + 7, of at most 12 bits, from a string of `size` >= 16 bytes. Each is shifted left by
+ * `up`. */
 PQ_INLINE uint16x8_t unpack_eight(const uint8_t *bytes, unsigned size, unsigned group, unsigned bits, unsigned up) {
   unsigned first = 8 * group * bits;
   const uint8x16_t window = load_window(bytes, size, &first);

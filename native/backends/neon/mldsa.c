@@ -18,7 +18,7 @@ PQ_INLINE vector montgomery_reduce(int64x2_t low, int64x2_t high) {
   return vuzp2q_s32((vector)vmlsl_s32(low, vget_low_s32(m), vget_low_s32(q)), (vector)vmlsl_high_s32(high, m, q));
 }
 
-/* x + step or x, whichever is nearer above zero. */
+/* The smaller of x and x + step as unsigned numbers, so a negative one loses to one that is not. */
 PQ_INLINE vector wrap(vector x, int32_t step) { return (vector)vminq_u32((uint32x4_t)x, (uint32x4_t)(x + step)); }
 
 /* In: |x| < 2q. Out: |result| < 0.51q, and it is x mod+- q if that is below 2^21. */
@@ -59,12 +59,13 @@ PQ_INLINE void multiply_block(int64x2_t *low, int64x2_t *high, const int32_t **a
   }
 }
 
-/* 200 q^2 / 2^32 is below 0.4q. */
+/* The contract keeps a sum below 200 q^2, so its Montgomery reduction is below 0.4q + (q + 1) / 2, and so below q. */
 static void dot(mldsa_ntt *restrict out, const mldsa_ntt *a, const mldsa_ntt *b, size_t count) {
   int32_t *to = out->c;
-  /* Hidden, because a load can move its pointer by a register but not by this constant. */
+  /* Hidden from the compiler to keep it in a register: a load can advance its pointer by one, but not by this
+   * constant. */
   const ptrdiff_t to_next = ct_barrier(PQ_N - 16);
-  /* A branch can test a bit by itself. */
+  /* `count` as a single bit, because Arm can test a bit and branch in one instruction. */
   const uint32_t only_count = ct_barrier(1U << count);
   for (size_t at = 0; at < PQ_N; at += BLOCK) {
     int64x2_t low[8], high[8];
@@ -212,7 +213,8 @@ static void power2round(mldsa_poly *minus_t1, mldsa_poly *t, const mldsa_poly *s
   }
 }
 
-/* The reciprocal of 2 gamma2 is rounded down, which sends ties down too, and is too exact to move anything else. */
+/* Divides by 2 gamma2 through its reciprocal. That is rounded down, so a quotient that ends in exactly a half rounds
+ * down, as Decompose needs. The error is too small to change any other. */
 static void decompose(mldsa_high *restrict high, mldsa_poly *restrict w, const mldsa_rounding *rounding) {
   const int32_t steps = rounding->steps, step = 2 * rounding->gamma2;
   const int32_t reciprocal = (int32_t)((uint64_t)steps * ((1ULL << 56) / (Q - 1)) >> 8); /* times 2^48 */
@@ -223,7 +225,7 @@ static void decompose(mldsa_high *restrict high, mldsa_poly *restrict w, const m
     for (size_t i = 0; i < 4; i++) {
       r[i] = wrap(r[i], Q);
       r1[i] = vrshrq_n_s32(vqdmulhq_n_s32(r[i], reciprocal), 17);
-      /* The top step becomes 0, and takes 1 from its low part. */
+      /* Decompose's special case: the highest r1 becomes 0, and its low part loses 1. */
       r[i] = vmlsq_n_s32(r[i], r1[i], step) + (vector)vceqq_s32(r1[i], vdupq_n_s32(steps));
     }
     const uint8x16_t bytes = narrow_four(r1);

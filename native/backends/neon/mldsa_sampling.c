@@ -29,7 +29,7 @@ PQ_INLINE uint8x16_t take_sixteen(int32_t **to, const uint8_t **from) {
 
 enum { CANDIDATES = SHAKE128_RATE / 3 };
 
-/* Takes a whole block, of which the doubtful sixteens and the last eight go four at a time. */
+/* Takes a whole block. Each sixteen that holds a doubtful candidate, and the last eight, are checked four at a time. */
 static PQ_NOINLINE size_t take_with_care_vartime(mldsa_ntt *polynomial, size_t filled, const uint8_t *block) {
   int32_t *to = polynomial->c + filled;
   for (size_t left = CANDIDATES / 16; left > 0; left--) {
@@ -59,7 +59,8 @@ PQ_INLINE bool take_all(int32_t *to, const uint8_t *block, size_t count, size_t 
   return vmaxvq_u8(largest) < DOUBTFUL;
 }
 
-/* Nineteen blocks in twenty have no candidate to reject, so the fifth has 32 to give, or a few more. */
+/* About 19 blocks in 20 have no candidate to reject. So four blocks usually give 224 coefficients, and the fifth is
+ * needed for 32 or a few more. */
 size_t pq_neon_mldsa_sample_uniform_vartime(void *polynomial, size_t filled, const uint8_t *block) {
   int32_t *to = ((mldsa_ntt *)polynomial)->c + filled;
   if (filled <= PQ_N - CANDIDATES) {

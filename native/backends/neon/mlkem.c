@@ -73,7 +73,8 @@ PQ_INLINE void start_sums(int32x4_t *sums, vector a, vector b) {
   sums[1] = vmull_high_s16(a, b);
 }
 
-/* Eight products below 8 q^2 fit 31 bits, and reduce to less than 12,490. */
+/* A coefficient sums at most eight products, each below 8 q^2. That fits 31 bits, so one Montgomery reduction at the
+ * end serves, and leaves less than 12,490. */
 PQ_INLINE void dot_of(mlkem_ntt *restrict out, const mlkem_ntt *a, const mlkem_factor *b, size_t count) {
   const int16_t *from_a[4], *from_b[4];
   int16_t *to = out->c;
@@ -235,7 +236,7 @@ static void compress(uint8_t *bytes, const mlkem_poly *in, unsigned bits) {
   if (bits == 11) encode_to(bytes, in->c, 11);
 }
 
-/* `groups` eights at a time, enough to fill 16 bytes. */
+/* Works on `groups` groups of eight values at a time, which is enough to fill a 16-byte load. */
 PQ_INLINE void decompress_from(mlkem_poly *restrict out, const uint8_t *restrict bytes, unsigned bits,
                                unsigned groups) {
   for (int16_t *c = out->c; c < out->c + PQ_N; c += 8 * groups, bytes += groups * bits) {

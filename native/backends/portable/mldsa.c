@@ -60,7 +60,8 @@ PQ_INLINE void inverse_butterfly(int32_t *a, int32_t *b, int32_t zeta) {
   *b = multiply(difference, zeta);
 }
 
-/* The last layer takes the final scaling with it: its root is scaled, so only the sums need a product more. */
+/* The final scaling is folded into the last layer: its root is already scaled, so only the sums need an extra
+ * product. */
 PQ_INLINE void inverse_layers(int32_t *out, const int32_t *in, size_t length, size_t blocks) {
   const bool last = blocks == 1;
   for (size_t block = 0; block < blocks; block++) {
@@ -79,7 +80,7 @@ PQ_INLINE void inverse_layers(int32_t *out, const int32_t *in, size_t length, si
   }
 }
 
-/* The sums double in each layer, and 256q is just below 2^31. */
+/* Each of the eight layers can double a sum. 256q is just below 2^31, so nothing overflows without a reduction. */
 static void inverse_ntt(mldsa_poly *out, const mldsa_ntt *in) {
   inverse_layers(out->c, in->c, 1, 64);
   inverse_layers(out->c, out->c, 4, 16);
@@ -87,7 +88,7 @@ static void inverse_ntt(mldsa_poly *out, const mldsa_ntt *in) {
   inverse_layers(out->c, out->c, 64, 1);
 }
 
-/* 200 q^2 / 2^32 is below 0.4q. */
+/* The contract keeps a sum below 200 q^2, so its Montgomery reduction is below 0.4q + (q + 1) / 2, and so below q. */
 static void dot(mldsa_ntt *out, const mldsa_ntt *a, const mldsa_ntt *b, size_t count) {
   for (size_t i = 0; i < PQ_N; i += 4) {
     int64_t sums[4] = {0};
@@ -121,7 +122,7 @@ PQ_INLINE size_t sample_short(mldsa_poly *out, size_t filled, const uint8_t *blo
   pq_declassify(accepted, sizeof accepted);
   for (size_t i = 0; i < CANDIDATES && filled < PQ_N; i++) {
     const int32_t b = halves[i];
-    out->c[filled] = eta == 2 ? 2 - (b - 5 * (13 * b >> 6)) : 4 - b; /* 13 b >> 6 is b / 5 */
+    out->c[filled] = eta == 2 ? 2 - (b - 5 * (13 * b >> 6)) : 4 - b; /* for a half-byte b, (13 b) >> 6 is b / 5 */
     filled += accepted[i];
   }
   return filled;
@@ -205,7 +206,8 @@ static void decompose(mldsa_high *restrict high, mldsa_poly *restrict w, const m
   const int32_t zero = (int32_t)ct_barrier(0);
   const int32_t gamma2 = rounding->gamma2, multiplier = rounding->multiplier;
   for (size_t i = 0; i < PQ_N; i++) {
-    /* Take the representative from -gamma2 to q - gamma2 - 1, so that the top step falls to 0 by itself. */
+    /* Decompose's special case maps the highest r1 to 0. Taking w's representative from -gamma2 to q - gamma2 - 1 gives
+     * that with no test. */
     int32_t r = w->c[i];
     r += (negative(r + gamma2, zero) & Q) - (negative(Q - gamma2 - 1 - r, zero) & Q);
     const int32_t above = r + gamma2 - 1;

@@ -63,8 +63,8 @@ PQ_INLINE void inverse_layer(int16_t *c, size_t length, size_t blocks, bool redu
   }
 }
 
-/* Scaling comes first and leaves at most 1,958. Four layers take that to 31,328, where the sums are reduced and the
- * products are at most 2,461. The last three layers take that to 19,688. */
+/* The scaling is done first, and leaves |x| <= 1,958. Four layers raise the bound to 31,328. The sums are then reduced,
+ * and the products are at most 2,461. The last three layers raise that to 19,688. */
 static void inverse_ntt(mlkem_poly *out, const mlkem_ntt *in) {
   for (size_t i = 0; i < PQ_N; i++) out->c[i] = multiply(in->c[i], MLKEM_INVERSE_SCALE);
   PQ_UNROLL
@@ -87,7 +87,8 @@ static void make_factor(mlkem_factor *out, const mlkem_ntt *in) {
   }
 }
 
-/* Eight products below 8 q^2 fit 31 bits, and reduce to less than 12,490. */
+/* A coefficient sums at most eight products, each below 8 q^2. That fits 31 bits, so one Montgomery reduction at the
+ * end serves, and leaves less than 12,490. */
 PQ_INLINE void dot_of(mlkem_ntt *restrict out, const mlkem_ntt *a, const mlkem_factor *b, size_t count) {
   for (size_t i = 0; i < PAIRS; i++) {
     int32_t even = 0, odd = 0;

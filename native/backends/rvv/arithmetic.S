@@ -34,7 +34,8 @@
   vwmacc.vv v19, v3, v6
 .endm
 
-/* Eight products below 8 q^2 fit 31 bits, and reduce to less than 12,490. */
+/* A coefficient sums at most eight products, each below 8 q^2. That fits 31 bits, so one Montgomery reduction at the
+ * end serves, and leaves less than 12,490. */
 PQ_FUNCTION(pq_rvv_mlkem_dot)
   li t4, 16
   li t5, 3327
@@ -43,7 +44,7 @@ PQ_FUNCTION(pq_rvv_mlkem_dot)
   slli a6, a7, 1
   slli a7, a7, 2
   slli a3, a3, 9
-  add a3, a3, a1 /* where a1 would be in the polynomial after the last */
+  add a3, a3, a1 /* a1's value once every polynomial is summed */
   addi a4, a2, 512
   addi a5, a0, 512
 1:
@@ -69,7 +70,7 @@ PQ_END(pq_rvv_mlkem_dot)
   \operation v19, v3, v7
 .endm
 
-/* 200 q^2 / 2^32 is below 0.4q. */
+/* The contract keeps a sum below 200 q^2, so its Montgomery reduction is below 0.4q + (q + 1) / 2, and so below q. */
 PQ_FUNCTION(pq_rvv_mldsa_dot)
   li t4, 32
   li t5, -58728449
@@ -77,7 +78,7 @@ PQ_FUNCTION(pq_rvv_mldsa_dot)
   lanes a7, 32, 64, mf2
   slli a7, a7, 2
   slli a3, a3, 10
-  add a3, a3, a1 /* where a1 would be in the polynomial after the last */
+  add a3, a3, a1 /* a1's value once every polynomial is summed */
   addi a5, a0, 1024
 1:
   mldsa_products vwmul.vv, a1, a2

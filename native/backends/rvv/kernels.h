@@ -55,7 +55,7 @@ void pq_rvv_clear_registers(void);
 bool pq_cpu_has_zbb(void);
 bool pq_cpu_has_v(void);
 
-/* For those two alone. The first traps without Zbb, and the second without some version of V. */
+/* Only for those two functions. The first traps without Zbb, and the second without some version of V. */
 void pq_rvv_try_zbb(void);
 bool pq_rvv_is_ratified(void);
 #endif

@@ -11,7 +11,7 @@ PQ_FUNCTION(pq_rvv_try_zbb)
   ret
 PQ_END(pq_rvv_try_zbb)
 
-/* Drafts have no `ma`, so they refuse this type by setting the sign bit of vtype. */
+/* Tells V 1.0 from its drafts, which have no `ma` and so refuse this type by setting the sign bit of vtype. */
 PQ_FUNCTION(pq_rvv_is_ratified)
   vsetvli t0, zero, e8, m1, ta, ma
   csrr a0, vtype

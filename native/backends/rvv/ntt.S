@@ -92,7 +92,7 @@
   quarters vse, \bits, \i
 .endm
 
-/* The outer root of this pass carries the scale already, so only the sums need it. */
+/* The final scaling is folded into this pass's outer root, so only the sums need an extra product. */
 .macro scale
   multiply vx, v0, t3, t4, a6, v4
   multiply vx, v1, t3, t4, a6, v5
@@ -160,7 +160,8 @@ PQ_FUNCTION(pq_rvv_mlkem_ntt)
   leave 16
 PQ_END(pq_rvv_mlkem_ntt)
 
-/* The first pass takes 4q to 0.91q. Each of the next two peaks below 4.8q and leaves 1.25q, and the last leaves 5q. */
+/* Bounds on |x|: the first pass takes 4q to 0.91q. Each of the next two peaks below 4.8q and leaves 1.25q. The last
+ * leaves 5q. */
 PQ_FUNCTION(pq_rvv_mlkem_inverse_ntt)
   enter 16, MLKEM_Q
   li t3, 512 /* 2^16 / 128 */
@@ -183,7 +184,8 @@ PQ_FUNCTION(pq_rvv_mldsa_ntt)
   leave 32
 PQ_END(pq_rvv_mldsa_ntt)
 
-/* The sums double in each layer, and 256q is just below 2^31, so every product is below q. */
+/* Each of the eight layers can double a sum. 256q is just below 2^31, so nothing overflows without a reduction, and
+ * every product is below q. */
 PQ_FUNCTION(pq_rvv_mldsa_inverse_ntt)
   enter 32, MLDSA_Q
   li t3, 16382 /* 2^32 / 256 mod q */

@@ -68,7 +68,8 @@ PQ_FUNCTION(pq_rvv_mldsa_power2round)
   ret
 PQ_END(pq_rvv_mldsa_power2round)
 
-/* Takes w + gamma2 from 0 to q - 1, so that the top step falls to 0 by itself. */
+/* Decompose's special case maps the highest r1 to 0. Reducing w + gamma2 to between 0 and q - 1 gives that with no
+ * test. */
 .macro decompose w, high
   vadd.vx \w, \w, t0
   lift \w, a6, \high
@@ -108,7 +109,8 @@ PQ_FUNCTION(pq_rvv_mldsa_decompose)
   ret
 PQ_END(pq_rvv_mldsa_decompose)
 
-/* The first half is the low nine bits, signed, and the second is the rest, rounded: two shifts give either. */
+/* A pair is x[0] + 2^9 x[1]. x[0] is its low nine bits, signed, and x[1] is the pair over 2^9, rounded. A left shift
+ * and then a rounding right shift give either. */
 PQ_FUNCTION(pq_rvv_mldsa_add_half)
   round_to_nearest
   lanes a7, 32, 256

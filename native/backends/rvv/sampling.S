@@ -171,7 +171,7 @@ PQ_END(pq_rvv_mldsa_sample_uniform_vartime)
   vand.vi v1, v1, 15
   vmsleu.vi v0, v1, \limit - 1
   .if \eta == 2
-    vmul.vx v2, v1, t1 /* 13 b >> 6 is b / 5 */
+    vmul.vx v2, v1, t1 /* for a half-byte b, (13 b) >> 6 is b / 5 */
     vsrl.vi v2, v2, 6
     vnmsac.vx v1, t2, v2
   .endif
