@@ -11,9 +11,9 @@ static const struct {
   expand *expand;
   size_t polynomials;
 } SETS[] = {
-    [PQ_ML_DSA_44] = {PQCLEAN_MLDSA44_AVX2_polyvec_matrix_expand, 16},
-    [PQ_ML_DSA_65] = {PQCLEAN_MLDSA65_AVX2_polyvec_matrix_expand, 30},
-    [PQ_ML_DSA_87] = {PQCLEAN_MLDSA87_AVX2_polyvec_matrix_expand, 56},
+    {PQCLEAN_MLDSA44_AVX2_polyvec_matrix_expand, 16},
+    {PQCLEAN_MLDSA65_AVX2_polyvec_matrix_expand, 30},
+    {PQCLEAN_MLDSA87_AVX2_polyvec_matrix_expand, 56},
 };
 
 /* The rest of the library is linked too, and wants this. */
@@ -28,7 +28,8 @@ uint32_t perform(uint8_t *arena, size_t size) {
   (void)size;
   static alignas(PQ_ALIGNMENT) int32_t matrix[56 * 256];
   const single_request *head = (const single_request *)arena;
-  SETS[head->request.algorithm].expand(matrix, arena + head->item.input);
-  write_checksum(arena + head->item.output, matrix, SETS[head->request.algorithm].polynomials);
+  const size_t row = head->request.algorithm % PQ_FAMILY_ROWS;
+  SETS[row].expand(matrix, arena + head->item.input);
+  write_checksum(arena + head->item.output, matrix, SETS[row].polynomials);
   return PQ_OK;
 }

@@ -11,11 +11,10 @@ bool choose(uint32_t id) {
 
 uint32_t perform(uint8_t *arena, size_t size) {
   (void)size;
-  static const pq_scheme *const sets[] = {&pq_mldsa44, &pq_mldsa65, &pq_mldsa87};
   static alignas(PQ_ALIGNMENT) uint8_t workspace[PQ_WORKSPACE_BYTES];
   static mldsa_ntt matrix[MAX_K * MAX_L];
   const single_request *head = (const single_request *)arena;
-  const parameters *p = sets[head->request.algorithm - PQ_ML_DSA_44]->parameters;
+  const parameters *p = &SETS[head->request.algorithm % PQ_FAMILY_ROWS];
   pq_context context = {
       .mldsa = backend->mldsa,
       .lanes = {.keccak = backend->keccak},

@@ -47,7 +47,10 @@ DSA(MLDSA44, 2420);
 DSA(MLDSA65, 3309);
 DSA(MLDSA87, 4627);
 
-static const scheme *const SCHEMES[] = {&MLKEM512, &MLKEM768, &MLKEM1024, &MLDSA44, &MLDSA65, &MLDSA87};
+static const scheme *const SCHEMES[] = {
+    [PQ_ALGORITHM(PQ_ML_KEM, 0)] = &MLKEM512, &MLKEM768, &MLKEM1024,
+    [PQ_ALGORITHM(PQ_ML_DSA, 0)] = &MLDSA44,  &MLDSA65,  &MLDSA87,
+};
 
 /* M' starts with a zero and the length of the empty context, which PQClean adds for itself. */
 enum { PREFIX = 2 };

@@ -1,6 +1,6 @@
 // Each C or Rust contender as a shared library for timer.c.
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { BACKEND_NAMES, type BackendName } from '../../lib/platform/abi.ts';
 import { build, compile, coreSources, HOST } from '../../scripts/build/native.ts';
 import { root } from '../../scripts/build/sources.js';
@@ -43,7 +43,7 @@ export async function pqCrystals(name: string, variant: Variant, extra: string[]
 
 /** aws-lc, liboqs and libcrux, each tuned for this CPU. */
 export function crates(): Contender[] {
-  const target = join(root, '.cache/peers');
+  const target = resolve(root, process.env.CARGO_TARGET_DIR ?? '.cache/peers');
   const env = { ...process.env, CARGO_TARGET_DIR: target, CFLAGS: '-march=native', RUSTFLAGS: '-C target-cpu=native' };
   run('cargo', ['build', '--release', '--quiet'], { cwd: join(root, 'bench/peers/rust'), env });
   const built = readdirSync(join(target, 'release')).filter((file) => /^libpeers\.(so|dylib)$/.test(file));

@@ -196,7 +196,10 @@ macro_rules! libcrux_dsa {
     };
 }
 
-/// By the id given to `choose`, then by `pq_algorithm`.
+/// As in native/pqmagic.h, an algorithm's number is its family times this, plus its row.
+const FAMILY_ROWS: u32 = 16;
+
+/// By the id given to `choose`, then the three sets of ML-KEM and the three of ML-DSA.
 const PEERS: [[Scheme; 6]; 3] = [
     [
         aws_lc_kem!(512),
@@ -252,5 +255,6 @@ unsafe extern "C" fn perform(arena: *mut u8, _size: usize) -> u32 {
         output: at(output),
         secret: at(secret),
     };
-    u32::from(!PEERS[CHOSEN.load(Relaxed) as usize][algorithm as usize](&call))
+    let set = algorithm / FAMILY_ROWS * 3 + algorithm % FAMILY_ROWS;
+    u32::from(!PEERS[CHOSEN.load(Relaxed) as usize][set as usize](&call))
 }
