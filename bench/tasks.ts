@@ -1,7 +1,8 @@
 // The operations to time, on the same inputs for every contender, whose answers are checked first.
 import type { Algorithms, Dsa, Kem, KeyPair, SignedBy, SignOptions } from '../lib/index.ts';
 import type { Task } from './measure.ts';
-import { ALGORITHMS, type Algorithm, type Calls, type Contender, type Form, isDsa } from './peers/javascript.ts';
+import type { Calls, Contender, Form } from './peers/javascript.ts';
+import { type Algorithm, isSlow, schemeOf, signs } from './subjects.ts';
 
 export const BATCH_SIZE = 64;
 const INPUTS = 8;
@@ -34,7 +35,7 @@ export interface Workload {
 }
 
 export const operationsOf = (algorithm: Algorithm): Operation[] =>
-  isDsa(algorithm) ? ['keygen', 'sign', 'verify'] : ['keygen', 'encapsulate', 'decapsulate'];
+  signs(algorithm) ? ['keygen', 'sign', 'verify'] : ['keygen', 'encapsulate', 'decapsulate'];
 
 const fixedBytes = (length: number, salt: number): Uint8Array => Uint8Array.from({ length }, (_, i) => salt + 7 * i);
 
@@ -49,8 +50,8 @@ function inputFor(scheme: Kem | Dsa, salt: number): Input {
 }
 
 export function workload(algorithms: Algorithms, algorithm: Algorithm, signing?: SignOptions): Workload {
-  const reference = algorithms[ALGORITHMS[algorithm]];
-  const inputs = Array.from({ length: INPUTS }, (_, salt) => inputFor(reference, salt));
+  const reference = schemeOf(algorithms, algorithm);
+  const inputs = Array.from({ length: isSlow(algorithm) ? 1 : INPUTS }, (_, salt) => inputFor(reference, salt));
   return { algorithm, reference, inputs, signing };
 }
 
@@ -145,7 +146,10 @@ function dsaBatches(dsa: Dsa, inputs: Input[], raw: boolean, signing?: SignOptio
   };
 }
 
-/** pqmagic's batches on one thread, from raw keys or key objects, or the loop of single calls that each replaces. */
+/**
+ * pqmagic's batches on one thread, from raw keys or key objects, or the loop of single calls that each replaces.
+ * A slow algorithm has none.
+ */
 export function batchTasks(
   contender: string,
   algorithms: Algorithms,
@@ -154,7 +158,8 @@ export function batchTasks(
   way: 'batch' | 'loop' = 'batch',
 ): LabelledTask[] {
   const { algorithm, signing } = work;
-  const scheme = algorithms[ALGORITHMS[algorithm]];
+  if (isSlow(algorithm)) return [];
+  const scheme = schemeOf(algorithms, algorithm);
   const raw = keys === 'raw';
   // A batch expands a repeated raw key only once, which would flatter it. Key objects exist to be used again.
   const inputs = raw ? batchOf((salt) => inputFor(scheme, salt)) : work.inputs;

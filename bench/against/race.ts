@@ -2,7 +2,8 @@
 import { createRequire } from 'node:module';
 import type * as library from '../../lib/index.ts';
 import { measure } from '../measure.ts';
-import { ALGORITHMS, ALL_ALGORITHMS, pqmagic } from '../peers/javascript.ts';
+import { pqmagic } from '../peers/javascript.ts';
+import { ALL_ALGORITHMS, exportOf } from '../subjects.ts';
 import { batchTasks, type LabelledTask, singleTasks, workload } from '../tasks.ts';
 
 export interface Race {
@@ -26,7 +27,7 @@ const builds = checkouts.map((checkout) => (require(checkout) as typeof library)
 const labelOf = ({ algorithm, operation, form }: LabelledTask): string => `${algorithm} ${operation}, ${form}`;
 
 const tasks: LabelledTask[] = [];
-for (const algorithm of ALL_ALGORITHMS.filter((name) => builds.every((build) => ALGORITHMS[name] in build))) {
+for (const algorithm of ALL_ALGORITHMS.filter((name) => builds.every((build) => exportOf(name) in build))) {
   // Deterministic signing gives both builds the same rejections, so that their fastest runs can be compared.
   const work = workload(builds[0], algorithm, { extraEntropy: false });
   for (const form of ['raw', 'key object'] as const) {

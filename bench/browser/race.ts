@@ -3,7 +3,8 @@ import * as nobleDsa from '@noble/post-quantum/ml-dsa.js';
 import * as nobleKem from '@noble/post-quantum/ml-kem.js';
 import * as library from 'pqmagic';
 import { measure } from '../measure.ts';
-import { FIPS_ALGORITHMS, noble, pqmagic } from '../peers/javascript.ts';
+import { noble, pqmagic } from '../peers/javascript.ts';
+import { LATTICE_ALGORITHMS } from '../subjects.ts';
 import { singleTasks, workload } from '../tasks.ts';
 
 /** In operations a second. */
@@ -20,11 +21,11 @@ const SECONDS_EACH = 2;
 const report = (message: Report) => postMessage(message);
 
 async function raceAll() {
-  for (const [index, algorithm] of FIPS_ALGORITHMS.entries()) {
+  for (const [index, algorithm] of LATTICE_ALGORITHMS.entries()) {
     const work = workload(library, algorithm);
     const ours = await singleTasks(pqmagic(library), work, 'raw');
     const theirs = await singleTasks(noble({ ...nobleKem, ...nobleDsa }), work, 'raw');
-    const progress = (done: number) => (index + done) / FIPS_ALGORITHMS.length;
+    const progress = (done: number) => (index + done) / LATTICE_ALGORITHMS.length;
     const timings = await measure([...ours, ...theirs], {
       seconds: SECONDS_EACH,
       onProgress: (done) => report({ algorithm, progress: progress(done) }),

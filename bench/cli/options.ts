@@ -2,19 +2,30 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { BackendName } from '../../lib/index.ts';
-import { ALGORITHMS, ALL_ALGORITHMS, type Algorithm, FIPS_ALGORITHMS, X_WING } from '../peers/javascript.ts';
+import {
+  ALL_ALGORITHMS,
+  type Algorithm,
+  algorithmsOf,
+  exportOf,
+  FAMILIES,
+  isSlow,
+  LATTICE_ALGORITHMS,
+} from '../subjects.ts';
 
 const DEFAULT_SECONDS = 20;
 const QUICK_SECONDS = 2;
 const HANDSHAKE = 'handshake';
+const X_WING = 'MLKEM768-X25519';
+
+const listed = FAMILIES.map((family) => `${family.name}: ${algorithmsOf(family).join(', ')}`);
 
 export const HELP = `Usage: pqmagic-bench [options]
 
 Measures pqmagic on this machine: raw calls, key objects, batches and a model of the TLS 1.3 handshake.
 
-  --algorithm NAMES  what to measure, separated by commas (default: everything):
-                     ${FIPS_ALGORITHMS.join(', ')},
-                     ${X_WING} or X-Wing, ML-KEM or ML-DSA for all three sets, ${HANDSHAKE}
+  --algorithm NAMES  what to measure, separated by commas (default: all that take under a millisecond):
+                     ${HANDSHAKE}, X-Wing, a family, or one of its sets
+                     ${listed.join('\n                     ')}
   --backend NAME     one back end, or "all" that run here (default: the one that pqmagic picks)
   --time SECONDS     how long to measure in all (default: ${DEFAULT_SECONDS})
   --compare          add node:crypto and WebCrypto where they have the algorithm, and whichever of
@@ -71,8 +82,9 @@ function subjectsNamed(name: string): string[] {
   const wanted = bare(name);
   if (wanted === HANDSHAKE) return [HANDSHAKE];
   if (wanted === 'xwing') return [X_WING];
-  if (wanted === 'mlkem' || wanted === 'mldsa') return FIPS_ALGORITHMS.filter((one) => bare(one).startsWith(wanted));
-  const found = ALL_ALGORITHMS.filter((one) => bare(ALGORITHMS[one]) === wanted);
+  const family = FAMILIES.find((one) => bare(one.name) === wanted);
+  if (family) return algorithmsOf(family);
+  const found = ALL_ALGORITHMS.filter((one) => bare(exportOf(one)) === wanted);
   if (found.length > 0) return found;
   throw new UsageError(`--algorithm takes ${ALL_ALGORITHMS.join(', ')} or ${HANDSHAKE}, not ${JSON.stringify(name)}`);
 }
@@ -115,7 +127,7 @@ export function parseOptions(args: string[], backend: () => BackendInfo): Option
     json = false,
   } = readFlags(args);
   if (help) return 'help';
-  const byDefault = quick ? FIPS_ALGORITHMS : [...ALL_ALGORITHMS, HANDSHAKE];
+  const byDefault = quick ? LATTICE_ALGORITHMS : [...ALL_ALGORITHMS.filter((one) => !isSlow(one)), HANDSHAKE];
   const subjects: string[] = algorithm?.flatMap((list) => list.split(',')).flatMap(subjectsNamed) ?? byDefault;
   if (svg !== undefined && !canWrite(svg)) throw new UsageError(`--svg cannot write to ${JSON.stringify(svg)}`);
   const defaultSeconds = quick ? QUICK_SECONDS : DEFAULT_SECONDS;

@@ -1,15 +1,11 @@
 // The 18 raw-byte operations, as input for program.c, with the output that an independent implementation gives.
 import { createHash } from 'node:crypto';
-import { ml_dsa44, ml_dsa65, ml_dsa87 } from '@noble/post-quantum/ml-dsa.js';
-import { ml_kem512, ml_kem768, ml_kem1024 } from '@noble/post-quantum/ml-kem.js';
+import * as nobleDsa from '@noble/post-quantum/ml-dsa.js';
+import * as nobleKem from '@noble/post-quantum/ml-kem.js';
 import { algorithmId, Field, HEADER_WORDS, ITEM_WORDS, Operation } from '../../lib/platform/abi.ts';
 import { algorithmNamed } from '../../lib/table/algorithms.ts';
-
-const KEMS = { 'ML-KEM-512': ml_kem512, 'ML-KEM-768': ml_kem768, 'ML-KEM-1024': ml_kem1024 };
-const DSAS = { 'ML-DSA-44': ml_dsa44, 'ML-DSA-65': ml_dsa65, 'ML-DSA-87': ml_dsa87 };
-
-export type Algorithm = keyof typeof KEMS | keyof typeof DSAS;
-type OperationName = 'keygen' | 'encapsulate' | 'decapsulate' | 'sign' | 'verify';
+import { type Algorithm, exportOf, LATTICE_ALGORITHMS, signs } from '../subjects.ts';
+import { type Operation as OperationName, operationsOf } from '../tasks.ts';
 
 export interface Workload {
   /** Such as "ML-KEM-768 keygen". */
@@ -25,14 +21,15 @@ export interface Workload {
 /** One call's operands and results, by their fields in a request. */
 type Call = Partial<Record<'key' | 'input' | 'message' | 'output' | 'secret', Uint8Array>>;
 
+const NOBLE = { ...nobleKem, ...nobleDsa };
 const CALLS = 4;
 const EMPTY = new Uint8Array(0);
 
 const seeded = (label: string, outputLength: number): Buffer =>
   createHash('shake256', { outputLength }).update(label).digest();
 
-function kemCall(algorithm: keyof typeof KEMS, operation: OperationName, index: number): Call {
-  const kem = KEMS[algorithm];
+function kemCall(algorithm: Algorithm, operation: OperationName, index: number): Call {
+  const kem = NOBLE[exportOf(algorithm) as 'ml_kem768'];
   const seed = seeded(`seed ${index}`, 64);
   const { publicKey, secretKey } = kem.keygen(seed);
   if (operation === 'keygen') return { input: seed, output: publicKey, secret: secretKey };
@@ -43,8 +40,8 @@ function kemCall(algorithm: keyof typeof KEMS, operation: OperationName, index: 
     : { key: secretKey, input: cipherText, secret: sharedSecret };
 }
 
-function dsaCall(algorithm: keyof typeof DSAS, operation: OperationName, index: number): Call {
-  const dsa = DSAS[algorithm];
+function dsaCall(algorithm: Algorithm, operation: OperationName, index: number): Call {
+  const dsa = NOBLE[exportOf(algorithm) as 'ml_dsa65'];
   const seed = seeded(`seed ${index}`, 32);
   const { publicKey, secretKey } = dsa.keygen(seed);
   if (operation === 'keygen') return { input: seed, output: publicKey, secret: secretKey };
@@ -94,22 +91,14 @@ export function workload(algorithm: Algorithm, operation: OperationName, calls: 
  * takes `signatures` calls, as their number varies widely from one message to the next.
  */
 export function workloads(only: RegExp, signatures: number): Workload[] {
-  const family = <A extends Algorithm>(
-    sets: Record<A, unknown>,
-    operations: OperationName[],
-    makeCall: (algorithm: A, operation: OperationName, index: number) => Call,
-  ): Workload[] =>
-    (Object.keys(sets) as A[]).flatMap((algorithm) =>
-      operations
-        .filter((operation) => only.test(`${algorithm} ${operation}`))
-        .map((operation) => {
-          const length = operation === 'sign' ? signatures : CALLS;
-          const calls = Array.from({ length }, (_, index) => makeCall(algorithm, operation, index));
-          return workload(algorithm, operation, calls);
-        }),
-    );
-  return [
-    ...family(KEMS, ['keygen', 'encapsulate', 'decapsulate'], kemCall),
-    ...family(DSAS, ['keygen', 'sign', 'verify'], dsaCall),
-  ];
+  return LATTICE_ALGORITHMS.flatMap((algorithm) =>
+    operationsOf(algorithm)
+      .filter((operation) => only.test(`${algorithm} ${operation}`))
+      .map((operation) => {
+        const makeCall = signs(algorithm) ? dsaCall : kemCall;
+        const length = operation === 'sign' ? signatures : CALLS;
+        const calls = Array.from({ length }, (_, index) => makeCall(algorithm, operation, index));
+        return workload(algorithm, operation, calls);
+      }),
+  );
 }

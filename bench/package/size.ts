@@ -2,10 +2,12 @@
 import { createRequire } from 'node:module';
 import { printTable } from '../figures.ts';
 import { readFlags } from '../settings.ts';
+import { algorithmsOf, exportOf, FAMILIES } from '../subjects.ts';
 import { bundleSize, usingAllOf, usingOnly } from './bundle-size.ts';
 
 const { names } = readFlags({});
-const oneOfEach = ['ml_kem768', 'ml_dsa65', 'ml_kem768_x25519'];
+// The middle set of a family is the one most used, such as ML-KEM-768.
+const oneOfEach = FAMILIES.map(algorithmsOf).map((sets) => exportOf(sets[(sets.length - 1) >> 1]));
 
 const { exports }: { exports: Record<string, object> } = createRequire(import.meta.url)('pqmagic/package.json');
 const entries = Object.keys(exports)

@@ -1,21 +1,7 @@
 // pqmagic and its JavaScript peers behind one interface, each through its fastest public calls. An adapter is given
 // its package, so that this file imports none and a browser's bundle holds only what it asks for.
 import type { Algorithms, Dsa, Kem, KeyPair, SignOptions } from '../../lib/index.ts';
-
-export const ALGORITHMS = {
-  'ML-KEM-512': 'ml_kem512',
-  'ML-KEM-768': 'ml_kem768',
-  'ML-KEM-1024': 'ml_kem1024',
-  'ML-DSA-44': 'ml_dsa44',
-  'ML-DSA-65': 'ml_dsa65',
-  'ML-DSA-87': 'ml_dsa87',
-  'MLKEM768-X25519': 'ml_kem768_x25519',
-} as const;
-export type Algorithm = keyof typeof ALGORITHMS;
-export const X_WING = 'MLKEM768-X25519';
-export const ALL_ALGORITHMS = Object.keys(ALGORITHMS) as Algorithm[];
-export const FIPS_ALGORITHMS = ALL_ALGORITHMS.filter((algorithm) => algorithm !== X_WING);
-export const isDsa = (algorithm: Algorithm): boolean => algorithm.startsWith('ML-DSA');
+import { type Algorithm, exportOf, HYBRID_ALGORITHMS, LATTICE_ALGORITHMS, schemeOf, signs } from '../subjects.ts';
 
 type Maybe<T> = T | Promise<T>;
 type Encapsulated = { cipherText: Uint8Array; sharedSecret: Uint8Array };
@@ -54,7 +40,7 @@ export function pqmagic(algorithms: Algorithms, name = 'pqmagic'): Contender {
   return {
     name,
     open(algorithm, form, keys, signing): Partial<Calls> {
-      const scheme = algorithms[ALGORITHMS[algorithm]];
+      const scheme = schemeOf(algorithms, algorithm);
       if (form === 'raw') return plainCalls(scheme as Kem & Dsa, keys, signing);
       const keygen = (): unknown => scheme.generateKey();
       if ('sign' in scheme) {
@@ -81,7 +67,7 @@ export function noble(exports: object): Contender {
   return {
     name: '@noble/post-quantum',
     open(algorithm, form, keys) {
-      const scheme = (exports as Record<string, NobleScheme | undefined>)[ALGORITHMS[algorithm]];
+      const scheme = (exports as Record<string, NobleScheme | undefined>)[exportOf(algorithm)];
       if (form === 'raw') return scheme ? plainCalls(scheme, keys) : {};
       const prepared = scheme?.prepare?.(keys.publicKey);
       if (!prepared) return {};
@@ -141,7 +127,7 @@ export function pqclean(exports: object): Contender {
   return {
     name: 'pqclean',
     open(algorithm, form, { publicKey, secretKey }): Partial<Calls> {
-      const Scheme = isDsa(algorithm) ? Sign : KEM;
+      const Scheme = signs(algorithm) ? Sign : KEM;
       if (form !== 'raw' || !Scheme.supportedAlgorithms.includes(algorithm.toLowerCase())) return {};
       const scheme = new Scheme(algorithm.toLowerCase());
       return {
@@ -178,7 +164,7 @@ export function nodeCrypto(exports: object): Contender {
   return {
     name: 'node:crypto',
     open(algorithm, form, keys): Partial<Calls> {
-      if (algorithm === X_WING) return {};
+      if (!LATTICE_ALGORITHMS.includes(algorithm)) return {};
       const asymmetricKeyType = algorithm.toLowerCase();
       const rawPublic = { key: keys.publicKey, format: 'raw-public', asymmetricKeyType };
       const rawSecret = { key: keys.seed, format: 'raw-seed', asymmetricKeyType };
@@ -205,24 +191,26 @@ interface ModernSubtle {
   decapsulateBits(name: string, key: object, cipherText: Uint8Array): Promise<ArrayBuffer>;
 }
 
-/** X-Wing on CryptoKeys, which is the only way that Node offers it. Rejects if this platform does not. */
+/** The hybrids on CryptoKeys, which is the only way that Node offers them. Rejects if this platform does not. */
 export async function webCrypto(platform: object): Promise<Contender> {
   const subtle = platform as ModernSubtle;
-  const keygen = (): Promise<unknown> => subtle.generateKey(X_WING, false, ['encapsulateBits', 'decapsulateBits']);
-  await keygen();
+  const keygen = (name: string): Promise<unknown> =>
+    subtle.generateKey(name, false, ['encapsulateBits', 'decapsulateBits']);
+  await Promise.all(HYBRID_ALGORITHMS.map(keygen));
   return {
     name: 'WebCrypto',
     async open(algorithm, form, keys): Promise<Partial<Calls>> {
-      if (algorithm !== X_WING || form === 'raw') return {};
-      const publicKey = await subtle.importKey('raw-public', keys.publicKey, X_WING, false, ['encapsulateBits']);
-      const secretKey = await subtle.importKey('raw-seed', keys.seed, X_WING, false, ['decapsulateBits']);
+      if (!HYBRID_ALGORITHMS.includes(algorithm) || form === 'raw') return {};
+      const publicKey = await subtle.importKey('raw-public', keys.publicKey, algorithm, false, ['encapsulateBits']);
+      const secretKey = await subtle.importKey('raw-seed', keys.seed, algorithm, false, ['decapsulateBits']);
       return {
-        keygen,
+        keygen: () => keygen(algorithm),
         async encapsulate() {
-          const { ciphertext, sharedKey } = await subtle.encapsulateBits(X_WING, publicKey);
+          const { ciphertext, sharedKey } = await subtle.encapsulateBits(algorithm, publicKey);
           return { cipherText: new Uint8Array(ciphertext), sharedSecret: new Uint8Array(sharedKey) };
         },
-        decapsulate: async (cipherText) => new Uint8Array(await subtle.decapsulateBits(X_WING, secretKey, cipherText)),
+        decapsulate: async (cipherText) =>
+          new Uint8Array(await subtle.decapsulateBits(algorithm, secretKey, cipherText)),
       };
     },
   };

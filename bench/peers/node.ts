@@ -6,8 +6,9 @@ import { printTable, times, withSpread } from '../figures.ts';
 import { classicalHandshakes, ECDSA_SUITE, postQuantumHandshakes } from '../handshake.ts';
 import { geometricMean, measure, type Timing } from '../measure.ts';
 import { chooseParts, machine, readFlags, refuse } from '../settings.ts';
+import { type Algorithm, HYBRID_ALGORITHMS, LATTICE_ALGORITHMS } from '../subjects.ts';
 import { batchTasks, type LabelledTask, type Labels, singleTasks, type Workload, workload } from '../tasks.ts';
-import { type Algorithm, FIPS_ALGORITHMS, installedPeers, pqmagic, X_WING } from './javascript.ts';
+import { installedPeers, pqmagic } from './javascript.ts';
 
 const { PQMAGIC_NODE26, ...otherVariables } = process.env;
 if (Number.parseInt(process.versions.node, 10) < 26) {
@@ -59,20 +60,22 @@ function compare(title: string, ours: Result[], theirs: Result[]): void {
 }
 
 async function raw(): Promise<void> {
-  const results = await race(FIPS_ALGORITHMS, (work) => [us, ...peers].map((one) => singleTasks(one, work, 'raw')));
+  const results = await race(LATTICE_ALGORITHMS, (work) => [us, ...peers].map((one) => singleTasks(one, work, 'raw')));
   const others = results.filter(({ contender }) => contender !== us.name);
   compare('Raw bytes, against the fastest peer', by(results, us.name), others);
 }
 
 async function keys(): Promise<void> {
   const contenders = [us, ...peers.filter(({ name }) => name === 'node:crypto')];
-  const results = await race(FIPS_ALGORITHMS, (work) => contenders.map((one) => singleTasks(one, work, 'key object')));
+  const results = await race(LATTICE_ALGORITHMS, (work) =>
+    contenders.map((one) => singleTasks(one, work, 'key object')),
+  );
   const ours = by(results, us.name).filter(({ operation }) => operation !== 'keygen');
   compare('Key objects, against KeyObjects', ours, by(results, 'node:crypto'));
 }
 
 async function batches(): Promise<void> {
-  const results = await race(FIPS_ALGORITHMS, (work) =>
+  const results = await race(LATTICE_ALGORITHMS, (work) =>
     (['raw', 'key object'] as const).flatMap((form) => [
       batchTasks('single calls', native, work, form, 'loop'),
       batchTasks(us.name, native, work, form),
@@ -99,7 +102,7 @@ async function handshakes(): Promise<void> {
 
 async function hybrids(): Promise<void> {
   const wasm = pqmagic(withBackend('wasm'), 'wasm');
-  const results = await race([X_WING], (work) =>
+  const results = await race(HYBRID_ALGORITHMS, (work) =>
     [us, wasm, ...peers].flatMap((one) => [singleTasks(one, work, 'raw'), singleTasks(one, work, 'key object')]),
   );
   compare('Hybrids, against WebCrypto on CryptoKeys', by(results, us.name), by(results, 'WebCrypto'));

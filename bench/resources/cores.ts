@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { measure } from '../measure.ts';
 import type { Work } from './cores-child.ts';
-import type { Figure } from './probes.ts';
+import type { Figure } from './figure.ts';
 
 const CHILD = fileURLToPath(new URL('cores-child.ts', import.meta.url));
 

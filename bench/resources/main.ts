@@ -5,7 +5,8 @@ import { fileURLToPath } from 'node:url';
 import { backend } from '../../lib/index.ts';
 import { printTable } from '../figures.ts';
 import { chooseParts, machine, readFlags } from '../settings.ts';
-import { type Figure, PROBES } from './probes.ts';
+import type { Figure } from './figure.ts';
+import { PROBES } from './probes.ts';
 
 const { child, names } = readFlags({ child: false });
 const probes = chooseParts(PROBES, names);

@@ -7,7 +7,7 @@ import { type Addon, addonBinary } from '../../lib/platform/addon.ts';
 import { platform } from '../../lib/platform/node.ts';
 import { createAlgorithms } from '../../lib/schemes/every-family.ts';
 import { measure } from '../measure.ts';
-import type { Figure } from './probes.ts';
+import type { Figure } from './figure.ts';
 
 export async function overhead(native: boolean): Promise<Figure[]> {
   // WebAssembly copies a prepared key as part of running the core, so there the two cannot be told apart.

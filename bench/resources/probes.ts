@@ -3,14 +3,9 @@ import { stat } from 'node:fs/promises';
 import { ml_dsa65, ml_dsa87, ml_kem768, type SignedBy } from '../../lib/index.ts';
 import { measure, quantile } from '../measure.ts';
 import { cores } from './cores.ts';
+import type { Figure } from './figure.ts';
 import { overhead } from './overhead.ts';
 import { signedItems } from './signed.ts';
-
-export interface Figure {
-  label: string;
-  value: number;
-  unit: string;
-}
 
 const MB = 1e6;
 const CHUNK = new Uint8Array(64 << 10).fill(1);

@@ -4,7 +4,8 @@ import * as nobleKem from '@noble/post-quantum/ml-kem.js';
 import type { Algorithms } from '../../lib/index.ts';
 import { table, times, withSpread } from '../figures.ts';
 import { geometricMean, measure } from '../measure.ts';
-import { FIPS_ALGORITHMS, liboqs, noble, pqmagic } from '../peers/javascript.ts';
+import { liboqs, noble, pqmagic } from '../peers/javascript.ts';
+import { LATTICE_ALGORITHMS } from '../subjects.ts';
 import { type LabelledTask, singleTasks, workload } from '../tasks.ts';
 
 /** Gives the table of results. liboqs finds its files beside its own, so the caller loads it unbundled. */
@@ -16,7 +17,7 @@ export async function race(
 ): Promise<string> {
   const contenders = [pqmagic(algorithms), noble({ ...nobleKem, ...nobleDsa }), liboqs(liboqsExports)];
   const tasks: LabelledTask[] = [];
-  for (const algorithm of FIPS_ALGORITHMS) {
+  for (const algorithm of LATTICE_ALGORITHMS) {
     const work = workload(algorithms, algorithm);
     for (const contender of contenders) tasks.push(...(await singleTasks(contender, work, 'raw')));
   }

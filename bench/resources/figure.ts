@@ -1,0 +1,5 @@
+export interface Figure {
+  label: string;
+  value: number;
+  unit: string;
+}
