@@ -19,6 +19,9 @@ EXPORT(shared) void *pq_wasm_shared(void) { return &shared; }
 
 EXPORT(open) pq_status pq_wasm_open(uint32_t family) { return pq_open(&backend, PQ_WASM, family, workspace); }
 
+/* After a call that the engine cut short, which has wiped nothing. */
+EXPORT(wipe) void pq_wasm_wipe(void) { pq_wipe(workspace, sizeof workspace); }
+
 EXPORT(run) pq_status pq_wasm_run(size_t slot_count) {
   if (slot_count > PQ_MAX_ITEMS) return PQ_BAD_REQUEST;
   return pq_run(backend, workspace, shared.arena, ARENA_BYTES, shared.slots, slot_count);

@@ -27,8 +27,8 @@ export class PqError extends Error {
 }
 
 /** The same error, naming the item of a batch that caused it. Errors from the caller's own code pass unchanged. */
-export function atIndex(error: unknown, index: number): unknown {
-  if (!(error instanceof PqError)) return error;
+export function atIndex(error: unknown, index: number | undefined): unknown {
+  if (index === undefined || !(error instanceof PqError)) return error;
   return new PqError(error.code, `${error.message} (item ${index})`, index);
 }
 

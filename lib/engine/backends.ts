@@ -9,7 +9,10 @@ import { wasmBinary } from '../platform/wasm.ts';
 import { type Family, ML_KEM } from '../table/families.ts';
 import type { BackendInfo, BackendName } from './backend-types.ts';
 import { Engine } from './engine.ts';
-import { Gate } from './scheduling.ts';
+import { Scheduler } from './scheduler.ts';
+
+/** About how many times as long the back ends without wide vectors take. */
+const SLOWNESS = 3;
 
 /** Why a back end cannot run. It is `expected` of a CPU or platform that never had it. */
 class Refusal {
@@ -37,7 +40,7 @@ export class Backends {
   readonly #refused = new Map<BackendName, Refusal>();
   #addon: Addon | Refusal | undefined;
   #forced: string | undefined;
-  #gate: Gate | undefined;
+  #scheduler: Scheduler | undefined;
   #wasmRuns = false;
 
   constructor(platform: Platform) {
@@ -131,10 +134,15 @@ export class Backends {
     if (engine) return engine;
     const binary = open();
     if (binary instanceof Refusal) return binary;
-    this.#gate ??= new Gate(this.#platform.threads?.() ?? 1);
-    engine = new Engine(binary, binary.runAsync && this.#gate);
+    engine = new Engine(binary, () => this.#schedulerForCall(), name === 'wasm' || name === 'portable' ? SLOWNESS : 1);
     this.#engines.set(key, engine);
     return engine;
+  }
+
+  #schedulerForCall(): Scheduler {
+    if (!this.#scheduler || this.#platform.isolatesRequests)
+      this.#scheduler = new Scheduler(this.#platform.threads?.() ?? 1);
+    return this.#scheduler;
   }
 }
 

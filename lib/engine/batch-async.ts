@@ -1,17 +1,18 @@
-// Runs a batch without blocking the event loop: its inputs are copied at once, and its chunks then wait their turns.
+// Async batches and single calls: their inputs are copied at once, and their chunks then wait for the scheduler.
 
 import { copyInto, isBytes } from '../checks/bytes.ts';
-import { atIndex } from '../checks/errors.ts';
-import { throwIfAborted } from '../checks/options.ts';
+import { atIndex, PqError } from '../checks/errors.ts';
 import type { Signal } from '../checks/value-types.ts';
-import { MAX_ITEMS } from '../platform/abi.ts';
-import { type Batch, type Chunk, inputBytes, isLong, itemsOf, split, wipeResults } from './batch.ts';
-import { Item, type PreparedKey } from './request.ts';
+import { type Batch, type Chunk, inputBytes, isLong, itemsOf, MOST_BYTES, split, wipeResults } from './batch.ts';
+import type { Engine } from './engine.ts';
+import { runTasks } from './job.ts';
+import { costOf, Item, type PreparedKey, type Shape, type Steps } from './request.ts';
+import { PIECE_COST } from './scheduler.ts';
 
-/** With no other thread, one request is as long as the event loop waits. */
-const ITEMS_PER_TURN = 16;
-/** Of the widest back end. */
-const LANES = 8;
+/** A smaller piece would not repay its trip to another thread. */
+const LEAST_COST = PIECE_COST / 4;
+/** About this many bytes are wiped for the cost of a piece. */
+const WIPED_PER_PIECE = 8 << 20;
 
 /** The caller's bytes for a chunk, end to end. It has no view for each item, which would keep the collector busy. */
 function snapshot({ call, shape }: Batch<unknown>, items: Item[]): Uint8Array {
@@ -53,108 +54,101 @@ function restore({ shape }: Batch<unknown>, items: Item[], copy: Uint8Array): It
   );
 }
 
-/** Wipes `copy` if it succeeds. */
-async function runChunk<Result>(batch: Batch<Result>, chunk: Chunk, copy: Uint8Array, signal: Signal | undefined) {
-  const { engine, call, shape } = batch;
-  throwIfAborted(signal);
-  const items = restore(batch, itemsOf(batch, chunk), copy);
-  if (!(shape.inSteps && isLong(items[0]))) {
-    const results = await engine.runAsync(call, shape, items, chunk.first);
-    copy.fill(0);
-    return results;
-  }
-  const steps = shape.inSteps(items[0]);
-  try {
-    let next = steps.next();
-    while (!next.done) {
-      throwIfAborted(signal);
-      next = steps.next(await Promise.all(next.value.map(({ shape, items }) => engine.runAsync(call, shape, items))));
+/** Chunks of one piece's cost, or less where that spreads a small batch over the threads. */
+function cut(batch: Batch<unknown>): Chunk[] {
+  const { engine, shape, items } = batch;
+  if (items.length === 1) return [{ first: 0, end: 1 }];
+  const share = engine.threaded ? (items.length * shape.cost * engine.slowness) / engine.scheduler().threads : Infinity;
+  return split(batch, Math.min(PIECE_COST, Math.max(LEAST_COST, share)) / engine.slowness);
+}
+
+/** Whether a chunk is one item that is too much for one request. */
+function needsSteps({ engine, shape }: Batch<unknown>, [item]: Item[]): boolean {
+  return shape.inSteps !== undefined && (isLong(item) || costOf(shape, item) * engine.slowness > PIECE_COST);
+}
+
+/** Gigabytes may be left, which would stall the event loop if they were wiped at once. */
+async function wipeInTurns(engine: Engine, copies: Uint8Array[]): Promise<void> {
+  const scheduler = engine.scheduler();
+  for (const copy of copies) {
+    for (let at = 0; at < copy.length; at += WIPED_PER_PIECE) {
+      const piece = copy.subarray(at, at + WIPED_PER_PIECE);
+      const turn = scheduler.turn((PIECE_COST * piece.length) / WIPED_PER_PIECE);
+      if (turn) await turn;
+      piece.fill(0);
     }
-    copy.fill(0);
-    return [next.value];
-  } catch (error) {
-    throw atIndex(error, chunk.first);
-  } finally {
-    steps.return(undefined as Result);
   }
 }
 
-/**
- * Takes every chunk's inputs out of the caller's hands. Snapshots are made from the last chunk backwards, and meanwhile
- * the first chunks go straight to any thread that is free, so that the other cores do not wait for the copy.
- */
-function takeInputs<Result>(
+/** Copies the inputs and holds the keys before it first waits. An error names its item unless the call is `single`. */
+export async function runBatchAsync<Result>(
   batch: Batch<Result>,
-  chunks: Chunk[],
-  copies: Map<Chunk, Uint8Array>,
-  onStart: (chunk: Chunk, running: Promise<Result[]>) => void,
-): void {
+  signal: Signal | undefined,
+  single = false,
+): Promise<Result[]> {
   const { engine, call, shape } = batch;
-  // The event loop is held up here, so starting chunks may copy no more bytes than the snapshots do.
-  let allowance = 0;
-  let back = chunks.length;
-  for (let front = 0; front < back; front++) {
-    const items = itemsOf(batch, chunks[front]);
-    const cost = engine.threaded && !isLong(items[0]) ? engine.requestBytes(call, shape, items) : Infinity;
-    while (front < back) {
-      const running = cost <= allowance && engine.startNow(call, shape, items, chunks[front].first);
-      if (running) {
-        onStart(chunks[front], running);
-        allowance -= cost;
-        break;
+  const chunks = cut(batch);
+  const results = new Array<Result>(batch.items.length);
+  /** By chunk, until it is wiped. */
+  const copies: (Uint8Array | undefined)[] = [];
+  const held: PreparedKey[] = [];
+
+  function* begin(index: number): Steps<void> {
+    const [chunk, copy] = [chunks[index], copies[index] as Uint8Array];
+    const items = restore(batch, itemsOf(batch, chunk), copy);
+    const first = single ? undefined : chunk.first;
+    if (shape.inSteps && needsSteps(batch, items)) {
+      try {
+        results[chunk.first] = yield* shape.inSteps(items[0]);
+      } catch (error) {
+        throw atIndex(error, first);
       }
-      const last = chunks[--back];
-      const copy = snapshot(batch, itemsOf(batch, last));
-      copies.set(last, copy);
-      allowance += copy.length;
+    } else {
+      const [done] = yield [{ shape, items, first }];
+      for (let at = 0; at < done.length; at++) results[chunk.first + at] = done[at] as Result;
     }
+    if (copy.length > WIPED_PER_PIECE) return;
+    copy.fill(0);
+    copies[index] = undefined;
+  }
+
+  try {
+    let joinable = chunks.length === 1;
+    for (const chunk of chunks) {
+      const items = itemsOf(batch, chunk);
+      joinable &&= !needsSteps(batch, items);
+      copies.push(snapshot(batch, items));
+      for (const { key } of items) {
+        if (isBytes(key) || key === held.at(-1)) continue;
+        key.hold();
+        held.push(key);
+      }
+    }
+    await runTasks(engine, call, { length: chunks.length, begin, joinable }, signal);
+    return results;
+  } catch (error) {
+    wipeResults(results);
+    throw error;
+  } finally {
+    for (const key of held) key.release();
+    const left = copies.filter((copy) => copy !== undefined);
+    if (left.length === 1 && left[0].length <= WIPED_PER_PIECE) left[0].fill(0);
+    else if (left.length > 0) await wipeInTurns(engine, left);
   }
 }
 
-/** Copies the inputs and holds the keys before it first waits. */
-export async function runBatchAsync<Result>(batch: Batch<Result>, signal: Signal | undefined): Promise<Result[]> {
-  const { engine, items } = batch;
-  const { width } = engine.gate;
-  // A small batch is spread over the threads, in chunks that still fill the lanes.
-  const spread = Math.min(MAX_ITEMS, LANES * Math.ceil(items.length / (LANES * width)));
-  const chunks = split(batch, engine.threaded ? spread : ITEMS_PER_TURN);
-  const keys = new Set<PreparedKey>();
-  for (const chunk of chunks) for (const { key } of itemsOf(batch, chunk)) if (!isBytes(key)) keys.add(key);
-
-  const copies = new Map<Chunk, Uint8Array>();
-  const results = new Array<Result>(items.length);
-  const failures: { first: number; error: unknown }[] = [];
-  const tasks: Promise<void>[] = [];
-  const record = async (chunk: Chunk, running: Promise<Result[]>) => {
-    try {
-      const done = await running;
-      for (let index = 0; index < done.length; index++) results[chunk.first + index] = done[index];
-      copies.delete(chunk);
-    } catch (error) {
-      failures.push({ first: chunk.first, error });
-    }
-  };
-  const waiting = chunks.values();
-  const work = async () => {
-    for (const chunk of waiting) {
-      if (failures.length > 0) return;
-      const copy = copies.get(chunk);
-      if (copy) await record(chunk, runChunk(batch, chunk, copy, signal));
-    }
-  };
-
-  for (const key of keys) key.hold();
-  try {
-    takeInputs(batch, chunks, copies, (chunk, running) => tasks.push(record(chunk, running)));
-  } catch (error) {
-    failures.push({ first: -1, error });
+export function runOneAsync<Result>(
+  engine: Engine,
+  call: string,
+  shape: Shape<Result>,
+  item: Item,
+  signal: Signal | undefined,
+): Promise<Result> {
+  if (item.messageLength > MOST_BYTES) {
+    throw new PqError(
+      'ERR_PQ_LENGTH',
+      `${call}: message must be at most 2 GiB, got ${item.messageLength} bytes. Pass it as a stream.`,
+    );
   }
-  tasks.push(...Array.from({ length: Math.min(width, copies.size) }, work));
-  await Promise.all(tasks);
-  for (const key of keys) key.release();
-  for (const copy of copies.values()) copy.fill(0);
-  if (failures.length === 0 && !signal?.aborted) return results;
-  wipeResults(results);
-  // Chunks start in order and all that started have ended, so this is the first bad item of the whole batch.
-  throw failures.length > 0 ? failures.sort((a, b) => a.first - b.first)[0].error : signal?.reason;
+  return runBatchAsync({ engine, call, shape, items: [item] }, signal, true).then(([result]) => result);
 }

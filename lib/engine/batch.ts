@@ -5,12 +5,14 @@ import { atIndex, describe, PqError } from '../checks/errors.ts';
 import { MAX_ITEMS } from '../platform/abi.ts';
 import { ARENA_BYTES } from '../platform/binary.ts';
 import type { Engine } from './engine.ts';
-import { arenaBytes, type Item, type Shape } from './request.ts';
+import { arenaBytes, costOf, type Item, type Shape } from './request.ts';
 
 const MOST_ITEMS = 1_000_000;
-const MOST_BYTES = 2 ** 31;
+export const MOST_BYTES = 2 ** 31;
 /** A longer message goes in steps. */
 const LONGEST_INLINE = ARENA_BYTES / 2;
+/** Of the widest back end. */
+const LANES = 8;
 /** Up to here, keeping a batch's items costs less than making them again. */
 const MOST_KEPT = 4096;
 
@@ -37,16 +39,19 @@ export interface Chunk {
 
 export const itemsOf = ({ items }: Batch<unknown>, { first, end }: Chunk): Item[] => items.slice(first, end);
 
-export function checkCount(call: string, name: string, count: number): number {
-  if (count >= 0 && count <= MOST_ITEMS) return count;
-  throw new PqError('ERR_PQ_LENGTH', `${call}: ${name} must be 0 to ${MOST_ITEMS} items, got ${count}.`);
+/** Refuses too many items, or too many bytes of results, before any memory is spent on them. */
+export function checkCount(call: string, name: string, shape: Shape<unknown>, count: number): number {
+  if (!(count >= 0 && count <= MOST_ITEMS))
+    throw new PqError('ERR_PQ_LENGTH', `${call}: ${name} must be 0 to ${MOST_ITEMS} items, got ${count}.`);
+  checkSize(call, 0, count * (shape.output + shape.secret));
+  return count;
 }
 
 /** Takes each element of the caller's array once. Its getters have all run by the time that this returns. */
-export function readList(call: string, name: string, list: unknown): unknown[] {
+export function readList(call: string, name: string, shape: Shape<unknown>, list: unknown): unknown[] {
   if (!Array.isArray(list))
     throw new PqError('ERR_PQ_TYPE', `${call}: ${name} must be an array, got ${describe(list)}.`);
-  const values = new Array(checkCount(call, name, list.length));
+  const values = new Array(checkCount(call, name, shape, list.length));
   for (let index = 0; index < values.length; index++) values[index] = list[index];
   return values;
 }
@@ -74,6 +79,13 @@ export function inputBytes(shape: Shape<unknown>, item: Item): number {
   return (isBytes(item.key) ? shape.key : 0) + (item.input ? shape.input : 0) + item.messageLength;
 }
 
+/** Refuses a batch that is known by now to take or to give at least this many bytes. */
+export function checkSize(call: string, inputs: number, results = 0): void {
+  if (inputs <= MOST_BYTES && results <= MOST_BYTES) return;
+  const excess = inputs > MOST_BYTES ? `inputs are at least ${inputs}` : `results would be ${results}`;
+  throw new PqError('ERR_PQ_LENGTH', `${call}: a batch holds at most 2 GiB, but its ${excess} bytes. Split it.`);
+}
+
 export function newBatch<Result, List extends Items>(
   engine: Engine,
   call: string,
@@ -84,29 +96,28 @@ export function newBatch<Result, List extends Items>(
   for (let first = 0; first < items.length; first += MAX_ITEMS) {
     for (const item of items.slice(first, first + MAX_ITEMS)) inputs += inputBytes(shape, item);
   }
-  const results = items.length * (shape.output + shape.secret);
-  if (inputs > MOST_BYTES || results > MOST_BYTES) {
-    const excess = inputs > MOST_BYTES ? `inputs are ${inputs}` : `results would be ${results}`;
-    throw new PqError('ERR_PQ_LENGTH', `${call}: a batch holds at most 2 GiB, but its ${excess} bytes. Split it.`);
-  }
+  checkSize(call, inputs);
   return { engine, call, shape, items };
 }
 
 export const isLong = (item: Item) => item.messageLength > LONGEST_INLINE;
 
-/** A long message gets a chunk of its own. */
-export function split({ shape, items }: Batch<unknown>, mostItems: number): Chunk[] {
+/** Chunks that each fit a request and `mostCost`. An item that is long, or costs more than that, is a chunk by itself. */
+export function split({ shape, items }: Batch<unknown>, mostCost: number): Chunk[] {
   const chunks: Chunk[] = [];
   for (let first = 0; first < items.length; ) {
-    let room = ARENA_BYTES;
-    let end = first;
-    for (const item of items.slice(first, first + mostItems)) {
-      room -= isLong(item) ? ARENA_BYTES : arenaBytes(shape, item);
-      if (room < 0) break;
-      end++;
+    let [count, bytes, cost] = [0, 0, 0];
+    for (const item of items.slice(first, first + MAX_ITEMS)) {
+      bytes += isLong(item) ? ARENA_BYTES : arenaBytes(shape, item);
+      cost += costOf(shape, item);
+      if (count > 0 && (bytes > ARENA_BYTES || cost > mostCost)) {
+        if (count > LANES) count -= count % LANES;
+        break;
+      }
+      count++;
     }
-    chunks.push({ first, end });
-    first = end;
+    chunks.push({ first, end: first + count });
+    first += count;
   }
   return chunks;
 }
@@ -128,7 +139,7 @@ export function runBatch<Result>(batch: Batch<Result>): Result[] {
   const { engine, call, shape } = batch;
   const results: Result[] = [];
   try {
-    for (const chunk of split(batch, MAX_ITEMS)) {
+    for (const chunk of split(batch, Infinity)) {
       const items = itemsOf(batch, chunk);
       if (items.length === 1) results.push(runOne(engine, call, shape, items[0], chunk.first));
       else results.push(...engine.run(call, shape, items, chunk.first));

@@ -5,18 +5,8 @@ import { copyInto, EMPTY, isBytes } from '../checks/bytes.ts';
 import { atIndex, PqError } from '../checks/errors.ts';
 import { Field, Flag, Operation, Status } from '../platform/abi.ts';
 import { ARENA_BYTES, type Binary, SLOT_SLACK } from '../platform/binary.ts';
-import {
-  arenaBytes,
-  Item,
-  itemWord,
-  type Preparer,
-  Reply,
-  resultsEnd,
-  type Shape,
-  type Steps,
-  shape,
-} from './request.ts';
-import { Gate, nextTurn } from './scheduling.ts';
+import { Item, itemWord, type Preparer, Reply, resultsEnd, type Shape, type Steps, shape } from './request.ts';
+import type { Scheduler } from './scheduler.ts';
 
 const KEY_FAULTS: Record<number, string> = {
   [Status.keyOutOfRange]: 'the key has a coefficient out of range. It is damaged, or is not a key of this algorithm.',
@@ -42,12 +32,14 @@ function collect<Result>(
 ): Result[] {
   if (status !== Status.ok) {
     const fault = items.findIndex((_, index) => reply.field(index, Field.status) === status);
-    throw first === undefined || fault < 0 ? failure(call, status) : atIndex(failure(call, status), first + fault);
+    throw atIndex(failure(call, status), first === undefined || fault < 0 ? undefined : first + fault);
   }
   const results = new Array<Result>(items.length);
   for (let index = 0; index < items.length; index++) results[index] = shape.read(reply, index, items[index]);
   return results;
 }
+
+const needsRandomness = ({ input }: Item) => input === undefined;
 
 const NO_SLOTS: readonly ArrayBuffer[] = [];
 
@@ -60,10 +52,11 @@ export class Engine implements Preparer {
   /** The arena is all zeros from here on. */
   #used = 0;
 
-  /** `gate` limits the async requests under way. Engines that share threads share it. */
+  /** `scheduler` gives the one for a new async call. An operation takes about `slowness` times its cost here. */
   constructor(
     binary: Binary,
-    readonly gate = new Gate(1),
+    readonly scheduler: () => Scheduler,
+    readonly slowness = 1,
   ) {
     this.threaded = binary.runAsync !== undefined;
     this.#binary = binary;
@@ -88,72 +81,36 @@ export class Engine implements Preparer {
       while (!next.done) next = steps.next(next.value.map(({ shape, items }) => this.run(call, shape, items)));
       return next.value;
     } catch (error) {
-      throw first === undefined ? error : atIndex(error, first);
+      throw atIndex(error, first);
     } finally {
       steps.return(undefined as Result);
     }
   }
 
-  /** Runs a request on another thread, or else on a later turn of the event loop. The items must stay as they are till then. */
+  /** Runs a request on another thread, where the engine is `threaded`. The items are read before it first waits. */
   async runAsync<Result>(
     call: string,
     shape: Shape<Result>,
     items: readonly Item[],
     first?: number,
   ): Promise<Result[]> {
-    await this.gate.enter();
-    return this.#runAndLeave(call, shape, items, first);
-  }
-
-  /** The same, but only if a thread is free at this moment. The items have been read by the time that it returns. */
-  startNow<Result>(
-    call: string,
-    shape: Shape<Result>,
-    items: readonly Item[],
-    first: number,
-  ): Promise<Result[]> | undefined {
-    const free = this.#binary.ended !== undefined && this.gate.enterNow(this.#binary.ended());
-    return free ? this.#runAndLeave(call, shape, items, first) : undefined;
-  }
-
-  /** How many bytes are copied to start a request on another thread. */
-  requestBytes(call: string, shape: Shape<unknown>, items: readonly Item[]): number {
-    const slots = this.#slotsOf(call, items).reduce((sum, slot) => sum + slot.byteLength, 0);
-    return items.reduce((sum, item) => sum + arenaBytes(shape, item), slots);
-  }
-
-  async #runAndLeave<Result>(
-    call: string,
-    shape: Shape<Result>,
-    items: readonly Item[],
-    first: number | undefined,
-  ): Promise<Result[]> {
+    const slots = this.#slotsOf(call, items);
+    let started: ReturnType<Required<Binary>['runAsync']>;
     try {
-      if (!this.#binary.runAsync) {
-        await nextTurn();
-        return this.run(call, shape, items, first);
-      }
-      const slots = this.#slotsOf(call, items);
-      let started: ReturnType<NonNullable<Binary['runAsync']>>;
-      try {
-        this.#write(call, shape, items, slots);
-        const used = this.#used;
-        // Only a suspended hash has its result among its operands.
-        const kept = shape.operation === Operation.hash ? used : resultsEnd(shape, items.length);
-        started = this.#binary.runAsync(used, kept, slots);
-        // An async hook may have made a call of its own in there, which wiped only as far as it wrote.
-        this.#used = used;
-      } finally {
-        this.#wipe();
-      }
-      const { status, arena } = await started;
-      try {
-        return collect(call, shape, items, status, new Reply(arena), first);
-      } finally {
-        arena.fill(0);
-      }
+      this.#write(call, shape, items, slots);
+      // Everything but the last item's message, if the result is read from among the operands.
+      const kept = shape.readsOperands
+        ? this.#arena.field(items.length - 1, Field.message)
+        : resultsEnd(shape, items.length);
+      started = (this.#binary as Required<Binary>).runAsync(this.#used, kept, slots);
     } finally {
-      this.gate.leave();
+      this.#wipe();
+    }
+    const { status, arena } = await started;
+    try {
+      return collect(call, shape, items, status, new Reply(arena), first);
+    } finally {
+      arena.fill(0);
     }
   }
 
@@ -199,6 +156,8 @@ export class Engine implements Preparer {
   /** Lays the request out as its items, their results, their inputs, and then their keys and messages. */
   #write(call: string, shape: Shape<unknown>, items: readonly Item[], slots: readonly ArrayBuffer[]): void {
     const { bytes, words } = this.#arena;
+    // Left by a call whose stack ran out, or that an async hook has interrupted.
+    if (this.#used > 0) this.#wipe();
     // Until the end is known, a failure must wipe everything.
     this.#used = ARENA_BYTES;
     words[0] = shape.operation;
@@ -206,7 +165,7 @@ export class Engine implements Preparer {
     words[2] = items.length;
 
     const inputs = resultsEnd(shape, items.length);
-    if (items[0].input === undefined && !this.#binary.random(inputs, items.length * shape.input)) {
+    if (items.some(needsRandomness) && !this.#binary.random(inputs, items.length * shape.input)) {
       throw new PqError('ERR_PQ_RANDOM', `${call}: the platform's random source failed.`);
     }
 

@@ -14,7 +14,11 @@ export interface Shape<Result> {
   readonly secret: number;
   /** Of one item, apart from its message, in the units of the table of algorithms. */
   readonly cost: number;
+  /** The same with a prepared key. */
+  readonly preparedCost: number;
   read(reply: Reply, index: number, item: Item): Result;
+  /** Whether `read` needs the key or the input as the core left them: a suspended hash, or a fresh seed. */
+  readonly readsOperands: boolean;
   /** Does one item in many requests, where it is too long for the arena, or too slow for async work to take whole. */
   readonly inSteps: ((item: Item) => Steps<Result>) | undefined;
 }
@@ -23,8 +27,20 @@ export interface Shape<Result> {
 export function shape<Result>(
   fields: Pick<Shape<Result>, 'operation' | 'algorithm' | 'read'> & Partial<Shape<Result>>,
 ): Shape<Result> {
-  const { operation, algorithm, key = 0, input = 0, output = 0, secret = 0, cost = 0, read, inSteps } = fields;
-  return { operation, algorithm, key, input, output, secret, cost, read, inSteps };
+  const {
+    operation,
+    algorithm,
+    key = 0,
+    input = 0,
+    output = 0,
+    secret = 0,
+    cost = 0,
+    preparedCost = cost,
+    read,
+    readsOperands = false,
+    inSteps,
+  } = fields;
+  return { operation, algorithm, key, input, output, secret, cost, preparedCost, read, readsOperands, inSteps };
 }
 
 export const readOutput =
@@ -35,11 +51,13 @@ export const readOutput =
 export interface Request<Result = unknown> {
   readonly shape: Shape<Result>;
   readonly items: readonly Item[];
+  /** The place of the items in their batch, if they belong to one. */
+  readonly first?: number;
 }
 
 /**
  * Work that takes several requests, written once for sync and async calls. It yields requests that do not depend on
- * each other, and is given each one's results. If a request fails or the call is aborted, only its `finally` blocks run.
+ * each other, and is given each one's results. A failed request, or an abort, throws at the `yield`.
  */
 export type Steps<Result> = Generator<readonly Request[], Result, unknown[][]>;
 
@@ -68,7 +86,7 @@ export interface PreparedKey {
 export class Item {
   constructor(
     public key: Uint8Array | PreparedKey,
-    /** Left out, by every item of a request alike, for fresh randomness. */
+    /** Left out for fresh randomness. */
     public input: Uint8Array | undefined,
     public message: Uint8Array = EMPTY,
     readonly messageLength = 0,
@@ -109,4 +127,9 @@ export class Reply {
   }
 }
 
-export const rawKeyOf = ({ key }: Item): Uint8Array => (isBytes(key) ? key : key.raw);
+/** The cost of copying and hashing one byte of a message. */
+export const BYTE_COST = 1 / 450;
+
+export function costOf(shape: Shape<unknown>, item: Item): number {
+  return (isBytes(item.key) ? shape.cost : shape.preparedCost) + item.messageLength * BYTE_COST;
+}

@@ -15,6 +15,7 @@ const ABSORB = /* @__PURE__ */ (() =>
     operation: Operation.hash,
     algorithm: HashId.SHAKE256,
     key: HASH_STATE_BYTES,
+    readsOperands: true,
     read(reply, index, item) {
       const start = reply.field(index, Field.key);
       (item.key as Uint8Array).set(reply.bytes.subarray(start, start + HASH_STATE_BYTES));
@@ -36,7 +37,13 @@ export class Shake256 {
   /** Ends the hash with up to LONGEST_DIGEST bytes, and wipes it. */
   *digest(output: number): Steps<Bytes> {
     try {
-      const finish = shape({ ...ABSORB, output, read: readOutput(output), inSteps: undefined });
+      const finish = shape({
+        operation: Operation.hash,
+        algorithm: HashId.SHAKE256,
+        key: HASH_STATE_BYTES,
+        output,
+        read: readOutput(output),
+      });
       return yield* step(finish, new Item(this.#state, EMPTY, EMPTY, 0, EMPTY, Flag.resume));
     } finally {
       this.#state.fill(0);

@@ -28,6 +28,7 @@ export function keySpec<Row extends Algorithm>(row: Row): Spec<Row> {
       output: publicKey,
       secret: secretKey,
       cost: row.cost.keygen,
+      readsOperands: true,
       read: (reply, index) => ({
         publicKey: reply.take(index, Field.output, publicKey),
         secretKey: reply.take(index, Field.secret, secretKey),

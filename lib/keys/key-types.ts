@@ -52,11 +52,12 @@ export interface DecapsulationKey extends SecretKey<'decapsulation', Encapsulati
 
 export interface SigningKey extends SecretKey<'signing', VerifyingKey> {
   sign(message: Uint8Array, options?: SignOptions): Bytes;
+  signAsync(message: Uint8Array, options?: SignOptions & Abortable): Promise<Bytes>;
   /**
-   * An ordinary signature, in constant memory. Takes Node and web streams. A stream that was already
-   * read would pass for an empty message, so throws ERR_PQ_STATE wherever that can be told.
+   * An ordinary signature, in constant memory. Takes a Node or web stream, or a function that opens one. A stream that
+   * was already read would pass for an empty message, so throws ERR_PQ_STATE wherever that can be told.
    */
-  signStream(message: ByteStream, options?: SignOptions & Abortable): Promise<Bytes>;
+  signStream(message: ByteStream | (() => ByteStream), options?: SignOptions & Abortable): Promise<Bytes>;
   /** HashML-DSA, over a digest that the caller made. A hash too short for the set (2λ bits) throws ERR_PQ_OPTION. */
   signDigest(hash: HashName, digest: Uint8Array, options?: SignOptions): Bytes;
   /** External mu: 64 bytes from `createMu`. */
@@ -66,6 +67,8 @@ export interface SigningKey extends SecretKey<'signing', VerifyingKey> {
 export interface VerifyingKey extends Key<'verifying'> {
   verify(signature: Uint8Array, message: Uint8Array, options?: VerifyOptions): boolean;
   /** Must be awaited. Rejects with ERR_PQ_SIGNATURE: a Promise<boolean> would read as true, silently. */
+  assertAsync(signature: Uint8Array, message: Uint8Array, options?: VerifyOptions & Abortable): Promise<void>;
+  /** The same, for a stream. */
   assertStream(signature: Uint8Array, message: ByteStream, options?: VerifyOptions & Abortable): Promise<void>;
   verifyDigest(signature: Uint8Array, hash: HashName, digest: Uint8Array, options?: VerifyOptions): boolean;
   verifyMu(signature: Uint8Array, mu: Uint8Array): boolean;

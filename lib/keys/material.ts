@@ -81,14 +81,18 @@ export class Material<S extends Spec = Spec> implements PreparedKey {
   }
 }
 
-/** A fresh key, or the key of a seed. */
-export function generateParts(engine: Engine, call: string, spec: Spec, seed?: Uint8Array): Required<Parts> {
-  const pair = engine.run(call, spec.keygen, [new Item(EMPTY, seed)])[0];
+/** Moves a fresh key pair's secrets to memory that can be wiped. */
+export function keepPair(pair: Required<Parts>): Required<Parts> {
   // Short arrays start out in the heap, where the garbage collector would leave copies of them as it moved them.
   const parts = { publicKey: pair.publicKey, secretKey: copyOf(pair.secretKey), seed: copyOf(pair.seed) };
   pair.secretKey.fill(0);
   pair.seed.fill(0);
   return parts;
+}
+
+/** A fresh key, or the key of a seed. */
+export function generateParts(engine: Engine, call: string, spec: Spec, seed?: Uint8Array): Required<Parts> {
+  return keepPair(engine.run(call, spec.keygen, [new Item(EMPTY, seed)])[0]);
 }
 
 /** Works out the rest of a secret key from its seed, or else its expanded form. */

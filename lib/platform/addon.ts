@@ -2,25 +2,28 @@
 
 import { ARENA_BYTES, type Binary } from './binary.ts';
 
+/** PQ_WORKSPACE_BYTES, with room to align it. */
+export const WORKSPACE_BYTES = (256 << 10) + 63;
+
+/** `memory` is an arena and then a workspace. The addon keeps none of its own, so a reloaded module leaks none. */
 export interface Addon {
   open(id: number, family: number): number;
-  random(arena: ArrayBuffer, offset: number, length: number): boolean;
-  run(id: number, arena: ArrayBuffer, ...slots: ArrayBuffer[]): number;
+  random(memory: ArrayBuffer, offset: number, length: number): boolean;
+  run(id: number, memory: ArrayBuffer, ...slots: ArrayBuffer[]): number;
   runAsync(
     id: number,
-    arena: ArrayBuffer,
+    memory: ArrayBuffer,
     length: number,
     kept: number,
     ...slots: ArrayBuffer[]
   ): Promise<{ status: number; arena: ArrayBuffer }>;
-  ended(): number;
 }
 
 /** One back end that `addon.open` has passed. */
-export function addonBinary({ random, run, runAsync, ended }: Addon, id: number): Binary {
-  const memory = new ArrayBuffer(ARENA_BYTES);
+export function addonBinary({ random, run, runAsync }: Addon, id: number): Binary {
+  const memory = new ArrayBuffer(ARENA_BYTES + WORKSPACE_BYTES);
   return {
-    arena: new Uint8Array(memory),
+    arena: new Uint8Array(memory, 0, ARENA_BYTES),
     random: (offset, length) => random(memory, offset, length),
     // Single calls come this way, and are spared the spread.
     run: (slots) =>
@@ -30,6 +33,5 @@ export function addonBinary({ random, run, runAsync, ended }: Addon, id: number)
         status,
         arena: new Uint8Array(arena),
       })),
-    ended,
   };
 }

@@ -33,8 +33,6 @@ export interface Binary {
     kept: number,
     slots: readonly ArrayBuffer[],
   ): Promise<{ status: number; arena: Uint8Array }>;
-  /** How many of those have left their thread, but are not yet settled, because the event loop has not turned. */
-  ended?(): number;
 }
 
 /** What differs between Node, browsers and other hosts. Nothing here is called before the first operation. */
@@ -47,4 +45,6 @@ export interface Platform {
   forcedBackend?(): string | undefined;
   /** How many requests may run on other threads at once. */
   threads?(): number;
+  /** Whether a timer dies with the request that set it. Then no call may wait on another's, so none share a scheduler. */
+  isolatesRequests?: boolean;
 }

@@ -11,6 +11,9 @@ interface Exports {
   shared(): number;
   open(family: number): number;
   run(slotCount: number): number;
+  wipe(): void;
+  /** Of the module's own stack, which lies first in its memory and grows downwards. */
+  __stack_pointer: WebAssembly.Global;
 }
 
 const TABLE_BYTES = MAX_ITEMS * 8;
@@ -32,6 +35,30 @@ export function wasmBinary({ family, module }: Core): Binary {
   const table = new DataView(buffer, start + ARENA_BYTES, TABLE_BYTES);
   const area = start + ARENA_BYTES + TABLE_BYTES;
 
+  const stackTop: number = core.__stack_pointer.value;
+  let cutShort = false;
+
+  /** When the engine's stack runs out, the module's frames are abandoned: not popped, and not wiped. */
+  function recover(): void {
+    core.__stack_pointer.value = stackTop;
+    core.wipe();
+    memory.fill(0, 0, stackTop);
+    cutShort = false;
+  }
+
+  function runCore(slotCount: number): number {
+    // There may have been no stack left to recover with.
+    if (cutShort) recover();
+    cutShort = true;
+    try {
+      const status = core.run(slotCount);
+      cutShort = false;
+      return status;
+    } finally {
+      if (cutShort) recover();
+    }
+  }
+
   /** Prepared keys stay in the module's memory only for one request, as nothing there is ever collected. */
   function runWithSlots(slots: readonly ArrayBuffer[]): number {
     if (slots.length > MAX_ITEMS) return Status.badRequest;
@@ -50,7 +77,7 @@ export function wasmBinary({ family, module }: Core): Binary {
         copies.push([key, end]);
         end += (size + SLOT_SLACK) & ~SLOT_SLACK;
       }
-      const status = core.run(copies.length);
+      const status = runCore(copies.length);
       if (prepares) for (const [key, address] of copies) key.set(memory.subarray(address, address + key.length));
       return status;
     } finally {
@@ -71,6 +98,6 @@ export function wasmBinary({ family, module }: Core): Binary {
         return false;
       }
     },
-    run: (slots) => (slots.length === 0 ? core.run(0) : runWithSlots(slots)),
+    run: (slots) => (slots.length === 0 ? runCore(0) : runWithSlots(slots)),
   };
 }

@@ -10,6 +10,8 @@ import type { DsaSpec } from './dsa-spec.ts';
 
 export const SIGN_OPTIONS = ['context', 'extraEntropy'] as const;
 export const VERIFY_OPTIONS = ['context'] as const;
+export const ASYNC_SIGN_OPTIONS = ['context', 'extraEntropy', 'signal'] as const;
+export const ASYNC_VERIFY_OPTIONS = ['context', 'signal'] as const;
 
 /** The last byte of each hash's OID, and the length of its digest. */
 const HASHES: Record<api.HashName, [id: number, length: number]> = {

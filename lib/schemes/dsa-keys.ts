@@ -1,17 +1,27 @@
 // The key objects of signature schemes, with streams, digests and external mu.
 
-import { checkBytes, checkLength, copyOf } from '../checks/bytes.ts';
+import { checkBytes, checkLength } from '../checks/bytes.ts';
 import { PqError } from '../checks/errors.ts';
 import { type Options, readOptions } from '../checks/options.ts';
 import type { Abortable, ByteStream, Bytes, SignOptions, VerifyOptions } from '../checks/value-types.ts';
 import { runOne } from '../engine/batch.ts';
+import { runOneAsync } from '../engine/batch-async.ts';
 import type { Item } from '../engine/request.ts';
-import { absorbStream } from '../engine/stream.ts';
 import { KeyObject, own, SecretKeyObject } from '../keys/key-object.ts';
 import type * as api from '../keys/key-types.ts';
 import type { Material } from '../keys/material.ts';
-import { digestItem, entropyOf, messageItem, prefixOf, SIGN_OPTIONS, VERIFY_OPTIONS } from './dsa-items.ts';
-import type { DsaSpec, ExternalMu, ReadMessage, Streaming } from './dsa-spec.ts';
+import {
+  ASYNC_SIGN_OPTIONS,
+  ASYNC_VERIFY_OPTIONS,
+  digestItem,
+  entropyOf,
+  messageItem,
+  prefixOf,
+  SIGN_OPTIONS,
+  VERIFY_OPTIONS,
+} from './dsa-items.ts';
+import type { DsaSpec, ExternalMu, Streaming } from './dsa-spec.ts';
+import { overStream } from './dsa-streams.ts';
 
 type DsaKey = Material<DsaSpec>;
 
@@ -20,33 +30,17 @@ function externalMu(call: string, { spec }: DsaKey): ExternalMu {
   throw new PqError('ERR_PQ_ALGORITHM', `${call}: ${spec.family.name} has no external mu.`);
 }
 
-/** Holds the key and a copy of `given` while `use` reads the stream. */
-async function overStream<Result>(
-  call: string,
-  key: DsaKey,
-  given: Item['input'],
-  message: unknown,
-  { context, signal }: Options,
-  use: (streaming: Streaming) => Promise<Result>,
-): Promise<Result> {
-  const prefix = prefixOf(call, context);
-  const read: ReadMessage = (absorb) =>
-    absorbStream(call, (piece) => key.engine.runSteps(call, absorb(piece)), message, signal);
-  key.usable(call).hold();
-  const input = given && copyOf(given);
-  try {
-    return await use({ call, key, input, prefix, signal, read });
-  } finally {
-    input?.fill(0);
-    key.release();
-  }
+function assertValid(call: string, valid: boolean): void {
+  if (!valid) throw new PqError('ERR_PQ_SIGNATURE', `${call}: the signature is not valid.`);
 }
 
 /** The standards answer a signature of the wrong length with false, not with an error. */
-function verifies(call: string, key: DsaKey, item: Item): boolean {
-  const { verify } = key.spec;
-  return checkBytes(call, 'signature', item.input) === verify.input && runOne(key.engine, call, verify, item);
+function fits(call: string, key: DsaKey, signature: unknown): boolean {
+  return checkBytes(call, 'signature', signature) === key.spec.lengths.signature;
 }
+
+const verifies = (call: string, key: DsaKey, item: Item) =>
+  fits(call, key, item.input) && runOne(key.engine, call, key.spec.verify, item);
 
 export class VerifyingKey extends KeyObject<'verifying'> implements api.VerifyingKey {
   constructor(material: DsaKey) {
@@ -60,15 +54,26 @@ export class VerifyingKey extends KeyObject<'verifying'> implements api.Verifyin
     return verifies(call, key, messageItem(call, key.usable(call), signature, message, prefix));
   }
 
-  async assertStream(signature: Uint8Array, message: ByteStream, options?: VerifyOptions & Abortable) {
+  async assertAsync(signature: Uint8Array, message: Uint8Array, options?: VerifyOptions & Abortable): Promise<void> {
+    const key = own<DsaSpec>(this, 'assertAsync');
+    const call = `${key.spec.name} assertAsync`;
+    const { context, signal } = readOptions(call, options, ASYNC_VERIFY_OPTIONS);
+    const item = messageItem(call, key.usable(call), signature, message, prefixOf(call, context));
+    assertValid(
+      call,
+      fits(call, key, signature) && (await runOneAsync(key.engine, call, key.spec.verify, item, signal)),
+    );
+  }
+
+  async assertStream(signature: Uint8Array, message: ByteStream, options?: VerifyOptions & Abortable): Promise<void> {
     const key = own<DsaSpec>(this, 'assertStream');
     const call = `${key.spec.name} assertStream`;
-    const read = readOptions(call, options, [...VERIFY_OPTIONS, 'signal']);
-    const fits = checkBytes(call, 'signature', signature) === key.spec.lengths.signature;
-    const use = fits ? key.spec.verifyStream : ({ read }: Streaming) => read(function* () {}).then(() => false);
-    if (!(await overStream(call, key, signature, message, read, use))) {
-      throw new PqError('ERR_PQ_SIGNATURE', `${call}: the signature is not valid.`);
-    }
+    const check = () => ({
+      options: readOptions(call, options, ASYNC_VERIFY_OPTIONS),
+      input: fits(call, key, signature) ? signature : undefined,
+      use: async (streaming: Streaming) => streaming.input !== undefined && key.spec.verifyStream(streaming),
+    });
+    assertValid(call, await overStream(call, key, message, false, check));
   }
 
   verifyDigest(signature: Uint8Array, hash: api.HashName, digest: Uint8Array, options?: VerifyOptions): boolean {
@@ -106,6 +111,11 @@ export class VerifyingKey extends KeyObject<'verifying'> implements api.Verifyin
   }
 }
 
+function signingItem(call: string, key: DsaKey, message: unknown, options: Options): Item {
+  const entropy = entropyOf(call, key.spec, key.usable(call).raw, options);
+  return messageItem(call, key, entropy, message, prefixOf(call, options.context));
+}
+
 const signs = (call: string, key: DsaKey, item: Item) => runOne(key.engine, call, key.spec.sign, item);
 
 export class SigningKey extends SecretKeyObject<'signing', VerifyingKey, DsaSpec> implements api.SigningKey {
@@ -116,22 +126,23 @@ export class SigningKey extends SecretKeyObject<'signing', VerifyingKey, DsaSpec
   sign(message: Uint8Array, options?: SignOptions): Bytes {
     const key = own<DsaSpec>(this, 'sign');
     const call = `${key.spec.name} sign`;
-    const read = readOptions(call, options, SIGN_OPTIONS);
-    const item = messageItem(
-      call,
-      key.usable(call),
-      entropyOf(call, key.spec, key.raw, read),
-      message,
-      prefixOf(call, read.context),
-    );
-    return signs(call, key, item);
+    return signs(call, key, signingItem(call, key, message, readOptions(call, options, SIGN_OPTIONS)));
   }
 
-  async signStream(message: ByteStream, options?: SignOptions & Abortable): Promise<Bytes> {
+  async signAsync(message: Uint8Array, options?: SignOptions & Abortable): Promise<Bytes> {
+    const key = own<DsaSpec>(this, 'signAsync');
+    const call = `${key.spec.name} signAsync`;
+    const read = readOptions(call, options, ASYNC_SIGN_OPTIONS);
+    return runOneAsync(key.engine, call, key.spec.sign, signingItem(call, key, message, read), read.signal);
+  }
+
+  async signStream(message: ByteStream | (() => ByteStream), options?: SignOptions & Abortable): Promise<Bytes> {
     const key = own<DsaSpec>(this, 'signStream');
     const call = `${key.spec.name} signStream`;
-    const read = readOptions(call, options, [...SIGN_OPTIONS, 'signal']);
-    return overStream(call, key, entropyOf(call, key.spec, key.raw, read), message, read, key.spec.signStream);
+    return overStream(call, key, message, typeof message === 'function', () => {
+      const read = readOptions(call, options, ASYNC_SIGN_OPTIONS);
+      return { options: read, input: entropyOf(call, key.spec, key.raw, read), use: key.spec.signStream };
+    });
   }
 
   signDigest(hash: api.HashName, digest: Uint8Array, options?: SignOptions): Bytes {

@@ -1,13 +1,13 @@
 // A signature scheme's operations, described as the engine needs them, and what each family must add to them.
 
-import type { Bytes, Signal } from '../checks/value-types.ts';
+import type { Bytes } from '../checks/value-types.ts';
 import { type Item, readOutput, type Shape, type Steps, shape } from '../engine/request.ts';
 import { keySpec, type Spec } from '../keys/key-spec.ts';
 import type { Material } from '../keys/material.ts';
 import { Field, Operation, Status } from '../platform/abi.ts';
 import type { DsaAlgorithm } from '../table/algorithms.ts';
 
-/** Reads a streamed message from its start to its end, and runs the steps that `absorb` gives for each piece of it. */
+/** Reads a streamed message from its start to its end, and runs the steps that `absorb` gives for each piece of it, on this thread. */
 export type ReadMessage = (absorb: (piece: Uint8Array) => Steps<void>) => Promise<void>;
 
 /** One call on a stream. Its key is held and its `input` is a private copy, until it ends. */
@@ -17,8 +17,11 @@ export interface Streaming {
   /** The randomness or the signature, as in an Item. */
   input: Uint8Array | undefined;
   prefix: Uint8Array;
-  signal: Signal | undefined;
+  /** Whether the caller gave a function that opens the message afresh. Only then may it be read twice. */
+  reopens: boolean;
   read: ReadMessage;
+  /** Runs steps through the scheduler, under the call's signal. */
+  run<Result>(steps: Steps<Result>): Promise<Result>;
 }
 
 /** FIPS 204's external mu: the message's hash, which the caller may make by itself. */

@@ -1,18 +1,18 @@
 // A signature scheme's raw calls and batches.
 
-import { checkBytes, copyOf } from '../checks/bytes.ts';
+import { byteLength, checkBytes, copyOf, EMPTY, isBytes } from '../checks/bytes.ts';
 import { atIndex, describe, PqError } from '../checks/errors.ts';
 import { type Options, readOptions } from '../checks/options.ts';
 import type { Bytes } from '../checks/value-types.ts';
-import { mapItems, newBatch, type Runner, readList, runBatch, runOne } from '../engine/batch.ts';
-import { runBatchAsync } from '../engine/batch-async.ts';
+import { checkSize, mapItems, newBatch, type Runner, readList, runBatch, runOne } from '../engine/batch.ts';
+import { runBatchAsync, runOneAsync } from '../engine/batch-async.ts';
 import type { Engine } from '../engine/engine.ts';
-import type { Item } from '../engine/request.ts';
+import { Item } from '../engine/request.ts';
 import { keyArgument } from '../keys/key-object.ts';
-import type { Material } from '../keys/material.ts';
+import { keepPair, Material } from '../keys/material.ts';
 import type { Core } from '../platform/binary.ts';
 import type { DsaAlgorithm } from '../table/algorithms.ts';
-import { entropyOf, messageItem, prefixOf, SIGN_OPTIONS, VERIFY_OPTIONS } from './dsa-items.ts';
+import { ASYNC_SIGN_OPTIONS, entropyOf, messageItem, prefixOf, SIGN_OPTIONS, VERIFY_OPTIONS } from './dsa-items.ts';
 import { SigningKey, VerifyingKey } from './dsa-keys.ts';
 import type { DsaSpec } from './dsa-spec.ts';
 import type { Implementation } from './implementation.ts';
@@ -21,10 +21,10 @@ import { createScheme } from './scheme.ts';
 import type { Dsa, SignedBy } from './scheme-types.ts';
 
 /** Runs an item's getters, if it has any. */
-function readSigned(call: string, item: unknown): SignedBy {
+function readSigned(call: string, item: unknown, index: number): SignedBy {
   if (typeof item !== 'object' || item === null) {
     const expected = '{ signature, message, publicKey }';
-    throw new PqError('ERR_PQ_TYPE', `${call}: each item must be ${expected}, got ${describe(item)}.`);
+    throw atIndex(new PqError('ERR_PQ_TYPE', `${call}: each item must be ${expected}, got ${describe(item)}.`), index);
   }
   const { signature, message, publicKey, context } = item as SignedBy;
   return { signature, message, publicKey, context };
@@ -51,7 +51,16 @@ function createDsa(spec: DsaSpec, engine: () => Engine): Dsa {
 
   /** The batch of those that need verifying, and how to make every item's answer out of its results. */
   function verifications(call: string, list: unknown) {
-    const signed = mapItems(readList(call, 'items', list), (item) => readSigned(call, item));
+    const given = readList(call, 'items', spec.verify, list);
+    const signed: SignedBy[] = [];
+    let bytes = 0;
+    for (let index = 0; index < given.length; index++) {
+      const each = readSigned(call, given[index], index);
+      // Counted as they are read, so that a batch that is too large is refused before it fills the heap.
+      if (isBytes(each.signature) && byteLength(each.signature) === lengths.signature) bytes += lengths.signature;
+      checkSize(call, bytes);
+      signed.push(each);
+    }
     const items = mapItems(signed, (each) => verification(call, each, keyArgument(call, spec, false, each.publicKey)));
     const fitting = items.filter((item) => item !== undefined);
     const answers = (results: boolean[]) => {
@@ -79,7 +88,7 @@ function createDsa(spec: DsaSpec, engine: () => Engine): Dsa {
     read: Options,
     run: Runner<Bytes, Outcome>,
   ) {
-    const messages = readList(call, 'messages', list);
+    const messages = readList(call, 'messages', spec.sign, list);
     const prefix = prefixOf(call, read.context);
     return withSecretKey(engine(), call, spec, secretKey, (key) => {
       const given = entropyOf(call, spec, key.raw, read);
@@ -96,6 +105,12 @@ function createDsa(spec: DsaSpec, engine: () => Engine): Dsa {
   return Object.freeze<Dsa>({
     ...createScheme(spec, engine, SigningKey, VerifyingKey),
     lengths: Object.freeze(lengths),
+    async generateKeyAsync(options) {
+      const call = `${name} generateKeyAsync`;
+      const { signal } = readOptions(call, options, ['signal']);
+      const pair = await runOneAsync(engine(), call, spec.keygen, new Item(EMPTY, undefined), signal);
+      return new SigningKey(new Material(engine(), spec, keepPair(pair)));
+    },
     sign(message, secretKey, options) {
       const read = readOptions(sign, options, SIGN_OPTIONS);
       const key = rawKey(sign, spec, 'secretKey', secretKey, 'message, secretKey');
@@ -114,7 +129,7 @@ function createDsa(spec: DsaSpec, engine: () => Engine): Dsa {
     },
     async signBatchAsync(messages, secretKey, options) {
       const call = `${name} signBatchAsync`;
-      const read = readOptions(call, options, [...SIGN_OPTIONS, 'signal']);
+      const read = readOptions(call, options, ASYNC_SIGN_OPTIONS);
       return signatures(call, messages, secretKey, read, (batch) => runBatchAsync(batch, read.signal));
     },
     verifyEach: (items) => verifyEach(`${name} verifyEach`, items),

@@ -24,14 +24,14 @@ function createKem(spec: KemSpec, engine: () => Engine): Kem {
 
   function encapsulations(call: string, publicKeys: unknown) {
     const items = mapItems(
-      readList(call, 'publicKeys', publicKeys),
+      readList(call, 'publicKeys', spec.encapsulate, publicKeys),
       (key) => new Item(keyArgument(call, spec, false, key) ?? rawKey(call, spec, 'publicKey', key), undefined),
     );
     return sharePublicKeys(newBatch(engine(), call, spec.encapsulate, items), spec);
   }
 
   function decapsulations<Outcome>(call: string, list: unknown, secretKey: unknown, run: Runner<Bytes, Outcome>) {
-    const cipherTexts = readList(call, 'cipherTexts', list);
+    const cipherTexts = readList(call, 'cipherTexts', spec.decapsulate, list);
     return withSecretKey(engine(), call, spec, secretKey, (key) => {
       const checked = mapItems(cipherTexts, (each) => checkLength(call, 'cipherText', each, lengths.cipherText));
       const items = itemsOnDemand(checked, (cipherText) => new Item(key, cipherText));

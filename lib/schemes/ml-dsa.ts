@@ -30,8 +30,8 @@ function* finish<Result>(whole: Shape<Result>, key: Item['key'], input: Item['in
   return yield* step(whole, muItem(key, input, yield* hash.digest(MU_BYTES)));
 }
 
-/** The same operation, able to take a message of any length. */
-function throughMu<Result>(whole: Shape<Result>): Shape<Result> {
+/** The same operation, able to take a message of any length. A prepared key leaves `share` of its cost. */
+function throughMu<Result>(whole: Shape<Result>, share: number): Shape<Result> {
   function* inSteps({ key: given, input, prefix, message, messageLength }: Item): Steps<Result> {
     // The key is needed twice, and shared memory could change in between.
     const key = isBytes(given) ? copyOf(given, whole.key) : given;
@@ -43,16 +43,16 @@ function throughMu<Result>(whole: Shape<Result>): Shape<Result> {
       if (isBytes(key)) key.fill(0);
     }
   }
-  return shape({ ...whole, inSteps });
+  return shape({ ...whole, preparedCost: share * whole.cost, inSteps });
 }
 
 async function overStream<Result>(
   whole: Shape<Result>,
-  { call, key, input, prefix, read }: Streaming,
+  { call, key, input, prefix, read, run }: Streaming,
 ): Promise<Result> {
   const hash = key.engine.runSteps(call, startMu(key.raw, key.secret, prefix));
   await read((piece) => hash.update(piece));
-  return key.engine.runSteps(call, finish(whole, key, input, hash));
+  return run(finish(whole, key, input, hash));
 }
 
 function mlDsaSpec(row: DsaAlgorithm): DsaSpec {
@@ -60,8 +60,8 @@ function mlDsaSpec(row: DsaAlgorithm): DsaSpec {
   const zeros = new Uint8Array(row.randomness);
   return {
     ...shapes,
-    sign: throughMu(shapes.sign),
-    verify: throughMu(shapes.verify),
+    sign: throughMu(shapes.sign, 0.8),
+    verify: throughMu(shapes.verify, 0.3),
     deterministic: () => zeros,
     signStream: (streaming) => overStream(shapes.sign, streaming),
     verifyStream: (streaming) => overStream(shapes.verify, streaming),

@@ -60,6 +60,9 @@ export interface Dsa extends Scheme<SigningKey, VerifyingKey> {
   /** False, too, for a signature or public key of the wrong length. */
   verify(signature: Uint8Array, message: Uint8Array, publicKey: Uint8Array, options?: VerifyOptions): boolean;
 
+  /** Keeps the event loop free, which matters where a key takes milliseconds. */
+  generateKeyAsync(options?: Abortable): Promise<SigningKey>;
+
   signBatch(messages: readonly Uint8Array[], secretKey: Uint8Array | SigningKey, options?: SignOptions): Bytes[];
   signBatchAsync(
     messages: readonly Uint8Array[],

@@ -59,7 +59,7 @@ export function createScheme<S extends Spec, Secret, Public>(
         const got = typeof count === 'number' ? count : describe(count);
         throw new PqError('ERR_PQ_TYPE', `${call}: count must be an integer, got ${got}.`);
       }
-      const items = new Array(checkCount(call, 'count', count)).fill(new Item(EMPTY, undefined));
+      const items = new Array(checkCount(call, 'count', spec.keygen, count)).fill(new Item(EMPTY, undefined));
       return runBatch(newBatch(engine(), call, spec.keygen, items));
     },
     getPublicKey(secretKey) {

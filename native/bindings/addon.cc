@@ -11,7 +11,6 @@
 #include <napi.h>
 #include <string.h>
 
-#include <atomic>
 #include <utility>
 
 #include "addon_memory.h"
@@ -22,34 +21,13 @@ namespace {
 
 using namespace pqmagic;
 
-/* What a thread shares with its jobs, which may outlive it. Each copy of this keeps it. It is not a std::shared_ptr,
- * because prebuilds have no C++ library. */
-class Shared {
- public:
-  struct State {
-    std::atomic<uint32_t> owners{1};
-    std::atomic<uint32_t> ended{0}; /* jobs that wait only for the event loop */
-    Spares spares;
-  };
+/* One for the process, however often the addon is loaded. */
+Spares spares;
 
-  Shared() : state_(new State) {}
-  Shared(const Shared &other) : state_(other.state_) { state_->owners++; }
-  Shared &operator=(const Shared &) = delete;
-  ~Shared() {
-    if (--state_->owners == 0) delete state_;
-  }
-
-  State *operator->() const { return state_; }
-
- private:
-  State *state_;
-};
-
-/* One for each thread that loads the addon. */
+/* One for each time that the addon is loaded. Node keeps it until the thread ends, so it is small. */
 struct Instance {
   const pq_backend *backends[PQ_BACKEND_COUNT] = {};
-  Shared shared;
-  Block workspace{PQ_WORKSPACE_BYTES, PQ_WORKSPACE_BYTES, nullptr}; /* the core wipes it after every call */
+  Spares::User user{&spares};
 };
 
 struct Span {
@@ -86,45 +64,51 @@ Napi::Value Refuse(Napi::Env env, const char *message) {
 struct Call {
   const pq_backend *backend;
   Span arena;
+  void *workspace;
   pq_slot slots[PQ_MAX_ITEMS];
   size_t slot_count;
 
-  /* The id of an open back end and the arena come first, and the slots from `first_slot` on. */
+  /* The id of an open back end comes first, then memory for an arena and a workspace, and the slots from `first_slot`
+   * on. */
   bool Read(const Napi::CallbackInfo &info, const Instance &instance, size_t first_slot) {
     uint32_t id = 0;
     if (info.Length() < first_slot || info.Length() > first_slot + PQ_MAX_ITEMS) return false;
-    if (!ReadBackendId(info[0], &id) || !ReadBuffer(info[1], &arena)) return false;
+    Span memory = {};
+    if (!ReadBackendId(info[0], &id) || !ReadBuffer(info[1], &memory)) return false;
+    if (memory.size < PQ_WORKSPACE_BYTES + kSlack) return false;
+    arena = {memory.data, memory.size - PQ_WORKSPACE_BYTES - kSlack};
+    workspace = Align(arena.data + arena.size);
     backend = instance.backends[id];
     slot_count = info.Length() - first_slot;
     for (size_t i = 0; i < slot_count; i++) {
       Span slot = {};
-      if (!ReadBuffer(info[first_slot + i], &slot) || slot.size < kSlack || slot.Overlaps(arena)) return false;
+      if (!ReadBuffer(info[first_slot + i], &slot) || slot.size < kSlack || slot.Overlaps(memory)) return false;
       slots[i] = {Align(slot.data), slot.size - kSlack};
     }
     return backend != nullptr;
   }
 
-  pq_status Run(void *workspace) const { return pq_run(backend, workspace, arena.data, arena.size, slots, slot_count); }
+  pq_status Run() const { return pq_run(backend, workspace, arena.data, arena.size, slots, slot_count); }
 };
 
 /* A call on one of libuv's threads. It shares no memory with JavaScript, which may go on, or be torn down, meanwhile.
  * Many can end before the event loop turns, so one that has ended holds only its reply. */
 class Job final : public Napi::AsyncWorker {
  public:
-  static Napi::Value Start(Napi::Env env, const Call &call, size_t kept, const Shared &shared) {
+  static Napi::Value Start(Napi::Env env, const Call &call, size_t kept) {
     uint64_t size = uint64_t{PQ_WORKSPACE_BYTES} + call.arena.size;
     for (size_t i = 0; i < call.slot_count; i++) size += RoundUp(call.slots[i].size);
     if (size > kMostBytes) return Refuse(env, "runAsync: the request is too large");
     /* The core wipes its own workspace. */
-    Block request(static_cast<size_t>(size), PQ_WORKSPACE_BYTES, &shared->spares);
+    Block request(static_cast<size_t>(size), PQ_WORKSPACE_BYTES, &spares);
     Block reply(kept, 0, nullptr);
     if (request.Data() == nullptr || reply.Data() == nullptr) {
       return Refuse(env, "runAsync: no memory for a copy of the request");
     }
 
     /* Copy first: making the job runs async hooks, which are JavaScript. */
-    const Call copy = CopyInto(request.Data() + PQ_WORKSPACE_BYTES, call);
-    auto *job = new Job(env, copy, shared, std::move(request), std::move(reply));
+    const Call copy = CopyInto(request.Data(), call);
+    auto *job = new Job(env, copy, std::move(request), std::move(reply));
     /* This fails in a worker that is being terminated, where Napi::Promise::Deferred would give a wild pointer. */
     napi_value promise = nullptr;
     if (napi_create_promise(env, &job->deferred_, &promise) != napi_ok) {
@@ -138,15 +122,13 @@ class Job final : public Napi::AsyncWorker {
  private:
   static constexpr uint64_t kMostBytes = 64 << 20; /* far above a full arena and the largest slots */
 
-  Job(Napi::Env env, const Call &call, const Shared &shared, Block request, Block reply)
-      : AsyncWorker(env, "pqmagic"),
-        call_(call),
-        shared_(shared),
-        request_(std::move(request)),
-        reply_(std::move(reply)) {}
+  Job(Napi::Env env, const Call &call, Block request, Block reply)
+      : AsyncWorker(env, "pqmagic"), call_(call), request_(std::move(request)), reply_(std::move(reply)) {}
 
   static Call CopyInto(uint8_t *next, const Call &call) {
     Call copy = call;
+    copy.workspace = next;
+    next += PQ_WORKSPACE_BYTES;
     for (size_t i = 0; i < call.slot_count; i++) {
       copy.slots[i].memory = memcpy(next, call.slots[i].memory, call.slots[i].size);
       next += RoundUp(call.slots[i].size);
@@ -157,15 +139,13 @@ class Job final : public Napi::AsyncWorker {
   }
 
   void Execute() override {
-    status_ = call_.Run(request_.Data());
+    status_ = call_.Run();
     memcpy(reply_.Data(), call_.arena.data, reply_.Size());
     request_.Release();
-    shared_->ended++;
   }
 
   /* Each step fails, and gives an empty value, in a worker that is being terminated. */
   void OnOK() override {
-    shared_->ended--;
     Napi::ArrayBuffer arena = Napi::ArrayBuffer::New(Env(), reply_.Size());
     if (arena.IsEmpty()) return;
     Napi::Object result = Napi::Object::New(Env());
@@ -179,9 +159,9 @@ class Job final : public Napi::AsyncWorker {
 
   napi_deferred deferred_ = nullptr;
   Call call_;
-  Shared shared_; /* before request_, which may go back to it */
-  Block request_; /* the workspace, then the copies that call_ points to */
-  Block reply_;   /* the part of the arena that goes back to JavaScript */
+  Spares::User user_{&spares}; /* before request_, which may go back to them */
+  Block request_;              /* the workspace, then the copies that call_ points to */
+  Block reply_;                /* the part of the arena that goes back to JavaScript */
   pq_status status_ = PQ_BAD_REQUEST;
 };
 
@@ -193,7 +173,10 @@ Napi::Value Open(const Napi::CallbackInfo &info) {
   if (!ReadBackendId(info[0], &id) || !ReadNumber(info[1], &family))
     return Refuse(info.Env(), "expected open(id, family)");
   const pq_backend *backend = nullptr;
-  const pq_status status = pq_open(&backend, id, family, instance->workspace.Data());
+  /* Nothing to wipe: the self-test has no secret. */
+  const Block workspace(PQ_WORKSPACE_BYTES, PQ_WORKSPACE_BYTES, nullptr);
+  if (workspace.Data() == nullptr) return Refuse(info.Env(), "open: no memory for a workspace");
+  const pq_status status = pq_open(&backend, id, family, workspace.Data());
   if (status == PQ_OK) instance->backends[id] = backend;
   return Napi::Number::New(info.Env(), status);
 }
@@ -210,15 +193,15 @@ Napi::Value Random(const Napi::CallbackInfo &info) {
   return Napi::Boolean::New(info.Env(), os_random(arena.data + offset, length));
 }
 
-/* run(id, arena, ...slots): pq_run's status. */
+/* run(id, memory, ...slots): pq_run's status. */
 Napi::Value Run(const Napi::CallbackInfo &info) {
   Instance *instance = info.Env().GetInstanceData<Instance>();
   Call call;
-  if (!call.Read(info, *instance, 2)) return Refuse(info.Env(), "expected run(id, arena, ...slots)");
-  return Napi::Number::New(info.Env(), call.Run(instance->workspace.Data()));
+  if (!call.Read(info, *instance, 2)) return Refuse(info.Env(), "expected run(id, memory, ...slots)");
+  return Napi::Number::New(info.Env(), call.Run());
 }
 
-/* runAsync(id, arena, length, kept, ...slots): runs a copy of the first `length` bytes. Promises the status, and the
+/* runAsync(id, memory, length, kept, ...slots): runs a copy of the first `length` bytes. Promises the status, and the
  * first `kept` bytes as the core left them. */
 Napi::Value RunAsync(const Napi::CallbackInfo &info) {
   const Instance &instance = *info.Env().GetInstanceData<Instance>();
@@ -227,31 +210,19 @@ Napi::Value RunAsync(const Napi::CallbackInfo &info) {
   uint32_t kept = 0;
   if (!call.Read(info, instance, 4) || !ReadNumber(info[2], &length) || !ReadNumber(info[3], &kept) || kept > length ||
       length > call.arena.size) {
-    return Refuse(info.Env(), "expected runAsync(id, arena, length, kept, ...slots)");
+    return Refuse(info.Env(), "expected runAsync(id, memory, length, kept, ...slots)");
   }
   call.arena.size = length;
-  return Job::Start(info.Env(), call, kept, instance.shared);
-}
-
-/* ended(): how many of those calls have left their thread, but are not yet settled. */
-Napi::Value Ended(const Napi::CallbackInfo &info) {
-  return Napi::Number::New(info.Env(), info.Env().GetInstanceData<Instance>()->shared->ended);
+  return Job::Start(info.Env(), call, kept);
 }
 
 Napi::Object Init(Napi::Env env, Napi::Object exports) {
   /* A thread that loads the addon again gets another `env`, so this never replaces an instance in use. */
-  auto *instance = new Instance;
-  if (instance->workspace.Data() == nullptr) {
-    delete instance;
-    Refuse(env, "no memory for a workspace");
-    return exports;
-  }
-  env.SetInstanceData(instance);
+  env.SetInstanceData(new Instance);
   exports.Set("open", Napi::Function::New<Open>(env, "open"));
   exports.Set("random", Napi::Function::New<Random>(env, "random"));
   exports.Set("run", Napi::Function::New<Run>(env, "run"));
   exports.Set("runAsync", Napi::Function::New<RunAsync>(env, "runAsync"));
-  exports.Set("ended", Napi::Function::New<Ended>(env, "ended"));
   return exports;
 }
 

@@ -24,11 +24,19 @@ class Spares {
  public:
   static constexpr size_t kBytes = PQ_WORKSPACE_BYTES + (1280 << 10); /* a full arena, and a few slots */
 
-  Spares() = default;
-  Spares(const Spares &) = delete;
-  ~Spares() {
-    for (auto &place : places_) free(place);
-  }
+  /* The allocations are freed when the last of these goes, since the addon may be unloaded then. */
+  class User {
+   public:
+    explicit User(Spares *spares) : spares_(spares) { spares_->users_++; }
+    User(const User &) = delete;
+    ~User() {
+      if (--spares_->users_ > 0) return;
+      for (auto &place : spares_->places_) free(place.exchange(nullptr));
+    }
+
+   private:
+    Spares *spares_;
+  };
 
   void *Take() {
     for (auto &place : places_) {
@@ -47,6 +55,7 @@ class Spares {
 
  private:
   std::atomic<void *> places_[4] = {};
+  std::atomic<uint32_t> users_{0};
 };
 
 /* Aligned memory that is wiped, from `secret_from` on, before it is given up. */

@@ -47,11 +47,14 @@ test.each(KEM_SETS)('%s and its keys have these members and no others', (set) =>
 });
 
 test.each(DSA_SETS)('%s and its keys have these members and no others', (set) => {
-  const calls = 'sign verify signBatch signBatchAsync assertBatch assertBatchAsync verifyEach verifyEachAsync';
+  const calls =
+    'sign verify signBatch signBatchAsync assertBatch assertBatchAsync verifyEach verifyEachAsync generateKeyAsync';
   const key = pqmagic[set].generateKey();
   expect(members(pqmagic[set])).toEqual(words(`${SCHEME} ${calls}`));
-  expect(members(key)).toEqual(words(`${KEY} publicKey exportSeed sign signStream signDigest signMu`));
-  expect(members(key.publicKey)).toEqual(words(`${KEY} verify assertStream verifyDigest verifyMu createMu`));
+  expect(members(key)).toEqual(words(`${KEY} publicKey exportSeed sign signAsync signStream signDigest signMu`));
+  expect(members(key.publicKey)).toEqual(
+    words(`${KEY} verify assertAsync assertStream verifyDigest verifyMu createMu`),
+  );
   expect(members(key.publicKey.createMu())).toEqual(words('update digest'));
 });
 

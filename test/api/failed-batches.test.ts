@@ -33,7 +33,8 @@ describe.each(backend().available)('on %s', (name) => {
   test('a batch that is aborted wipes the shared secrets that it had', async () => {
     const controller = new AbortController();
     await leavesNoResults(async () => {
-      const running = kem.decapsulateBatchAsync([cipherText], secretKey, { signal: controller.signal });
+      const running = kem.decapsulateBatchAsync(Array(2000).fill(cipherText), secretKey, { signal: controller.signal });
+      while (Reply.prototype.take.mock.calls.length < 3) await new Promise(setImmediate);
       controller.abort('stop');
       await expect(running).rejects.toBe('stop');
     });

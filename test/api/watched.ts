@@ -1,7 +1,7 @@
 // The real binaries behind engines of the tests' own, so that a test can look into one or make it fail.
 
 import { Engine } from '../../lib/engine/engine.ts';
-import { Gate } from '../../lib/engine/scheduling.ts';
+import { Scheduler } from '../../lib/engine/scheduler.ts';
 import type { Binary } from '../../lib/platform/binary.ts';
 import { createAlgorithms } from '../../lib/schemes/every-family.ts';
 import { openBinary } from '../conformance/binaries.ts';
@@ -16,7 +16,7 @@ export function watched(backend, changes: Partial<Binary> = {}, threads = 2) {
     running: 0,
     mostRunning: 0,
   };
-  const gate = new Gate(threads);
+  const scheduler = new Scheduler(threads);
   function open({ family }) {
     const binary = openBinary(backend, family.id);
     seen.binaries.push(binary);
@@ -41,7 +41,7 @@ export function watched(backend, changes: Partial<Binary> = {}, threads = 2) {
           }),
         ...changes,
       },
-      runAsync && gate,
+      () => scheduler,
     );
   }
   return { seen, ...createAlgorithms(open) };

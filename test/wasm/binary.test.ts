@@ -50,7 +50,7 @@ test.each(IMPLEMENTATIONS)('the $family.name module imports nothing, and its mem
   const module = core.module();
   expect(WebAssembly.Module.imports(module)).toEqual([]);
   const { exports } = new WebAssembly.Instance(module);
-  expect(Object.keys(exports).sort()).toEqual(['memory', 'open', 'run', 'shared']);
+  expect(Object.keys(exports).sort()).toEqual(['__stack_pointer', 'memory', 'open', 'run', 'shared', 'wipe']);
   expect(() => exports.memory.grow(1)).toThrow(RangeError);
 });
 

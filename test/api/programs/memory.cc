@@ -37,6 +37,7 @@ int main(int /*argc*/, char **argv) {
   const size_t secret_from = strtoul(argv[1], nullptr, 10);
   {
     Spares spares;
+    const Spares::User user(&spares);
     for (int round = 0; round < 3; round++) {
       std::vector<Block> blocks;
       blocks.emplace_back(100, secret_from, nullptr);

@@ -3,20 +3,23 @@ import assert from 'node:assert/strict';
 import { createHook } from 'node:async_hooks';
 import fc from 'fast-check';
 import { BACKEND_NAMES, HEADER_WORDS, ITEM_WORDS, Operation, Status } from '../../../lib/platform/abi.ts';
+import { WORKSPACE_BYTES } from '../../../lib/platform/addon.ts';
 import { platform } from '../../../lib/platform/node.ts';
 
 const addon = platform.loadAddon();
-assert.deepEqual(Object.keys(addon), ['open', 'random', 'run', 'runAsync', 'ended']);
+assert.deepEqual(Object.keys(addon), ['open', 'random', 'run', 'runAsync']);
+const ARENA = 20_000;
 const PORTABLE = BACKEND_NAMES.indexOf('portable');
 const detach = (buffer) => structuredClone(buffer, { transfer: [buffer] }) && buffer;
-const arena = new ArrayBuffer(20_000);
+const arena = new ArrayBuffer(ARENA + WORKSPACE_BYTES);
 
 assert.throws(() => addon.run(PORTABLE, arena), TypeError, 'a back end must be opened first');
 const ids = BACKEND_NAMES.map((_, id) => id).filter((id) => addon.open(id, 0) === Status.ok);
 assert.throws(() => addon.run(PORTABLE, arena, arena), TypeError, 'a slot must lie apart from the arena');
+assert.throws(() => addon.run(PORTABLE, new ArrayBuffer(WORKSPACE_BYTES - 1)), TypeError, 'a workspace must fit');
 assert.throws(() => addon.run(PORTABLE, new SharedArrayBuffer(64)), TypeError);
 assert.throws(() => addon.run(PORTABLE, arena, ...Array.from({ length: 65 }, () => new ArrayBuffer(128))), TypeError);
-assert.throws(() => addon.runAsync(PORTABLE, arena, arena.byteLength + 1, 0), TypeError);
+assert.throws(() => addon.runAsync(PORTABLE, arena, ARENA + 1, 0), TypeError);
 assert.throws(() => addon.runAsync(PORTABLE, arena, 100, 101), TypeError);
 assert.throws(() => addon.random(arena, 2 ** 32 - 1, 2), TypeError);
 
@@ -39,7 +42,11 @@ const word = fc.oneof(
   { weight: 12, arbitrary: fc.nat(14_000) },
   fc.constantFrom(64, 19_999, 20_000, 2 ** 31, 2 ** 32 - 1),
 );
-const header = fc.tuple(fc.nat(10), fc.nat(11), fc.constantFrom(0, 1, 1, 1, 2, 64, 65, 2 ** 32 - 1));
+const header = fc.tuple(
+  fc.nat(10),
+  fc.constantFrom(0, 1, 2, 3, 16, 17, 18, 32, 48, 64, 67, 68),
+  fc.constantFrom(0, 1, 1, 1, 2, 64, 65, 2 ** 32 - 1),
+);
 const requests = fc.tuple(
   fc.constantFrom(...ids),
   header,
@@ -49,11 +56,9 @@ const requests = fc.tuple(
 const slots = [new ArrayBuffer(200_000), new ArrayBuffer(63), new ArrayBuffer(5000)];
 const statuses = new Set();
 for (const [id, head, fields, inPlace] of fc.sample(requests, settings)) {
-  new Uint32Array(arena).set([...head, ...fields]);
+  new Uint32Array(arena, 0, ARENA / 4).set([...head, ...fields]);
   statuses.add(
-    inPlace
-      ? addon.run(id, arena, ...slots)
-      : (await addon.runAsync(id, arena, arena.byteLength, 100, ...slots)).status,
+    inPlace ? addon.run(id, arena, ...slots) : (await addon.runAsync(id, arena, ARENA, 100, ...slots)).status,
   );
 }
 assert(statuses.has(Status.ok) && statuses.has(Status.badRequest), 'the requests must reach the core');
@@ -62,7 +67,7 @@ assert(statuses.has(Status.ok) && statuses.has(Status.badRequest), 'the requests
 const doomed = new ArrayBuffer(2 ** 20);
 new Uint32Array(doomed).set([Operation.slotSizes, 0, 1, 0, 0, 0, 0, 0, 4 * (HEADER_WORDS + ITEM_WORDS)]);
 const hook = createHook({ init: (_, type) => type === 'pqmagic' && detach(doomed) }).enable();
-assert.equal((await addon.runAsync(PORTABLE, doomed, doomed.byteLength, 0)).status, Status.ok);
+assert.equal((await addon.runAsync(PORTABLE, doomed, ARENA, 0)).status, Status.ok);
 assert.equal(doomed.byteLength, 0);
 hook.disable();
 

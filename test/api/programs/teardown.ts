@@ -16,10 +16,10 @@ async function signForever(count) {
 /** Does nothing but enter the addon, so that the end is all but sure to come in the middle of that. */
 function startForever() {
   const addon = platform.loadAddon();
-  const [id, arena] = [BACKEND_NAMES.indexOf('portable'), new ArrayBuffer(2 ** 18)];
+  const [id, arena] = [BACKEND_NAMES.indexOf('portable'), new ArrayBuffer(2 ** 20)];
   addon.open(id, 0);
   parentPort.postMessage('busy');
-  for (;;) addon.runAsync(id, arena, arena.byteLength, 0);
+  for (;;) addon.runAsync(id, arena, 2 ** 18, 0);
 }
 
 async function busyWorker(workerData = 'signing') {

@@ -1,0 +1,116 @@
+// Takes a Node stream, a web stream or any iterable of bytes for one call, which alone reads it and always closes it.
+
+import { isBytes } from '../checks/bytes.ts';
+import { describe, PqError } from '../checks/errors.ts';
+import type { Signal, WebStream } from '../checks/value-types.ts';
+import { onAbort } from './abort.ts';
+
+type Step = { done?: boolean; value?: unknown };
+
+export class Source {
+  readonly #next: () => Step | Promise<Step>;
+  readonly #close: (finished: boolean) => unknown;
+  #finished = false;
+  #closed = false;
+
+  constructor(next: () => Step | Promise<Step>, close: (finished: boolean) => unknown) {
+    this.#next = next;
+    this.#close = close;
+  }
+
+  /** Stops waiting for a stalled source when the signal aborts. */
+  async read(signal: Signal | undefined): Promise<Step> {
+    let stopListening: (() => void) | undefined;
+    const unlessAborted = (signal: Signal) =>
+      new Promise<Step>((resolve, reject) => {
+        stopListening = onAbort(signal, () => reject(signal.reason));
+        if (!signal.aborted) Promise.resolve(this.#next()).then(resolve, reject);
+      });
+    try {
+      const { done, value } = await (signal ? unlessAborted(signal) : this.#next());
+      this.#finished = Boolean(done);
+      return { done, value };
+    } finally {
+      stopListening?.();
+    }
+  }
+
+  /** Neither a slow close nor a failed one may hide the call's outcome, so it is not awaited. */
+  close(): void {
+    if (!this.#closed) (async () => this.#close(this.#finished))().catch(() => {});
+    this.#closed = true;
+  }
+}
+
+/** Iterators and Node streams that a call was given. A finished one cannot otherwise be told from an empty one. */
+const taken = new WeakSet<object>();
+
+function isDisturbed(stream: WebStream): boolean {
+  const nodeSays = (stream as unknown as Record<symbol, unknown>)[Symbol.for('nodejs.stream.disturbed')];
+  if (typeof nodeSays === 'boolean') return nodeSays;
+  if (typeof Response === 'undefined') return false;
+  try {
+    // The one standard way to ask. It neither locks nor reads the stream.
+    new Response(stream as ReadableStream);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+interface NodeStream {
+  readableDidRead?: boolean;
+  readableEnded?: boolean;
+  listenerCount?(event: string): number;
+  on?(event: string, listener: () => void): unknown;
+  destroy?(): void;
+}
+
+/** Takes the argument `name` of `call`. A stream that another reader has, or had, is refused and left alone. */
+export function takeSource(call: string, name: string, stream: unknown): Source {
+  const wrongType = () => {
+    const advice = isBytes(stream) ? ' Pass [bytes] for a single chunk.' : '';
+    const expected = 'a stream or an iterable of Uint8Arrays';
+    return new PqError('ERR_PQ_TYPE', `${call}: ${name} must be ${expected}, got ${describe(stream)}.${advice}`);
+  };
+  const alreadyRead = () =>
+    new PqError('ERR_PQ_STATE', `${call}: ${name} is a stream that has already been read, or is being read.`);
+  if (typeof stream !== 'object' || stream === null || ArrayBuffer.isView(stream)) throw wrongType();
+
+  const web = stream as WebStream;
+  if (typeof web.getReader === 'function') {
+    if (web.locked || isDisturbed(web)) throw alreadyRead();
+    const reader = web.getReader();
+    const close = (finished: boolean) => {
+      const cancelled = finished || reader.cancel();
+      reader.releaseLock();
+      return cancelled;
+    };
+    return new Source(() => reader.read(), close);
+  }
+
+  const node = stream as NodeStream;
+  const isNode = typeof node.on === 'function' && typeof node.destroy === 'function';
+  // A Node stream hands out any number of iterators, which race for its chunks. One that waits listens for 'readable'.
+  if (node.readableDidRead || node.readableEnded || taken.has(node) || (isNode && node.listenerCount?.('readable')))
+    throw alreadyRead();
+  const iterable = stream as Partial<AsyncIterable<unknown> & Iterable<unknown>>;
+  const iterator = iterable[Symbol.asyncIterator]?.() ?? iterable[Symbol.iterator]?.();
+  if (!iterator) throw wrongType();
+  if (taken.has(iterator)) throw alreadyRead();
+  taken.add(iterator);
+  if (isNode) {
+    taken.add(node);
+    // The iterator listens only while it is read, and an error that nobody hears ends the process.
+    node.on?.('error', () => {});
+  }
+  const abandon = () => {
+    // A stalled Node stream would keep `return` waiting, and its file open.
+    if (isNode) node.destroy?.();
+    return iterator.return?.();
+  };
+  return new Source(
+    () => iterator.next(),
+    (finished) => finished || abandon(),
+  );
+}
