@@ -1,12 +1,13 @@
 // Web IDL's conversions of arguments, which throw TypeError, and WebCrypto's DOMExceptions.
 
 import { PqError } from '../checks/errors.ts';
+import { hostGlobal } from '../platform/globals.ts';
 import type { KeyUsage } from './types.ts';
 
 type ExceptionName = 'DataError' | 'InvalidAccessError' | 'NotSupportedError' | 'OperationError' | 'SyntaxError';
 
 export function fail(name: ExceptionName, message: string): never {
-  throw new DOMException(message, name);
+  throw new (hostGlobal('DOMException'))(message, name);
 }
 
 /** Runs `work`, turning a PqError into a DOMException. A failure of the platform is never blamed on the data. */

@@ -16,6 +16,10 @@ const states = new WeakMap<object, KeyState>();
 /** Undefined for anything but a key made here. */
 export const stateOf = (key: unknown): KeyState | undefined => states.get(key as object);
 
+/** True of the platform's keys too. */
+export const isKey = (value: unknown): value is globalThis.CryptoKey =>
+  Object.prototype.toString.call(value) === '[object CryptoKey]';
+
 export const isPrivate = (object: KeyObject): object is DecapsulationKey | SigningKey =>
   object.kind === 'decapsulation' || object.kind === 'signing';
 
@@ -31,8 +35,7 @@ export function checkUsages(name: string, usages: KeyUsage[], allowed: KeyUsage[
   if (unsuitable) fail('SyntaxError', `This ${name} key allows ${allowed.join(', ')}, and not ${unsuitable}.`);
 }
 
-// Inheriting from the platform's class makes `instanceof CryptoKey` true.
-const prototype = Object.create(globalThis.CryptoKey?.prototype ?? Object.prototype, {
+const prototype = Object.create(Object.prototype, {
   [Symbol.toStringTag]: { value: 'CryptoKey' },
   [Symbol.for('nodejs.util.inspect.custom')]: { value: undefined },
 });
@@ -42,6 +45,8 @@ export function createKey(object: KeyObject, extractable: boolean, usages: KeyUs
     object.destroy();
     fail('SyntaxError', 'A private key needs at least one usage.');
   }
+  // This makes `instanceof CryptoKey` true. A polyfill may have brought the class since the last key.
+  Object.setPrototypeOf(prototype, globalThis.CryptoKey?.prototype ?? Object.prototype);
   const fields = Object.create(prototype, {
     type: { value: isPrivate(object) ? 'private' : 'public', enumerable: true },
     extractable: { value: extractable, enumerable: true },

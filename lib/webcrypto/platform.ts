@@ -1,7 +1,8 @@
 // What is left to the platform's own WebCrypto, and the few gaps around it that are filled here.
 
-import { fail, nameOf, toUsages } from './idl.ts';
-import { stateOf } from './key.ts';
+import { PqError } from '../checks/errors.ts';
+import { fail, type KeyFormat, nameOf, toFormat, toUsages } from './idl.ts';
+import { isKey, stateOf } from './key.ts';
 
 /** Each method, with the number of arguments that it requires. */
 export const METHODS = {
@@ -26,14 +27,36 @@ export const METHODS = {
 export type Method = keyof typeof METHODS;
 export type Methods = Record<Method, (...args: unknown[]) => Promise<unknown>>;
 
-/** The platform's methods as they are now, bound. One that it lacks is absent. */
-export function nativeMethods(): Partial<Methods> {
-  const subtle = globalThis.crypto?.subtle as unknown as Partial<Methods> | undefined;
-  return Object.fromEntries(Object.keys(METHODS).map((method) => [method, subtle?.[method as Method]?.bind(subtle)]));
+export const globalSubtle = () => globalThis.crypto?.subtle as unknown as Partial<Methods> | undefined;
+
+export function noSubtle(call: string): never {
+  const advice = 'In a browser it needs HTTPS or localhost.';
+  throw new PqError('ERR_PQ_BACKEND', `${call}: there is no crypto.subtle here. ${advice}`);
 }
 
-export const isKey = (value: unknown): value is CryptoKey =>
-  Object.prototype.toString.call(value) === '[object CryptoKey]';
+/** The methods of `crypto.subtle` as they are now, bound. One that it lacks is absent. */
+export function nativeMethods(subtle = globalSubtle()): Partial<Methods> | undefined {
+  const bound = (method: string) => [method, subtle?.[method as Method]?.bind(subtle)];
+  return subtle && Object.fromEntries(Object.keys(METHODS).map(bound));
+}
+
+/** The algorithms for which the older 'raw' means each of the newer formats. */
+const RAW_ALIASES: Record<string, RegExp> = {
+  'raw-secret': /^(AES-(CBC|CTR|GCM|KW)|HMAC|HKDF|PBKDF2)$/,
+  'raw-public': /^(ECDSA|ECDH|ED25519|ED448|X25519|X448)$/,
+};
+
+/** For each method that takes a format first, which argument is the key in that format, or else its algorithm. */
+const SUBJECT: Partial<Record<Method, number>> = { importKey: 2, exportKey: 1, wrapKey: 1, unwrapKey: 4 };
+
+/** The format as a platform from before the Modern Algorithms knows it. */
+function olderFormat(format: KeyFormat, subject: unknown): KeyFormat {
+  if (!format.startsWith('raw-')) return format;
+  const key = isKey(subject) ? subject : undefined;
+  if (key && !key.extractable) fail('InvalidAccessError', 'The key is not extractable.');
+  if (key?.type !== 'private' && RAW_ALIASES[format]?.test(nameOf(key?.algorithm ?? subject))) return 'raw';
+  return fail('NotSupportedError', `A key of this algorithm and type has no ${format} format.`);
+}
 
 const CARRIER = { name: 'HMAC', hash: 'SHA-256' };
 
@@ -41,10 +64,18 @@ const CARRIER = { name: 'HMAC', hash: 'SHA-256' };
 const publicParts = new WeakMap<CryptoKey, CryptoKey | JsonWebKey>();
 
 export class Platform {
-  readonly #native: Partial<Methods>;
+  readonly #find: () => Partial<Methods> | undefined;
+  #found: Partial<Methods> | undefined;
 
-  constructor(native: Partial<Methods>) {
-    this.#native = native;
+  /** `find` is called at once, and at each use until it gives methods: a polyfill may come late. */
+  constructor(find: () => Partial<Methods> | undefined) {
+    this.#find = find;
+    this.#found = find();
+  }
+
+  #native(call: Method): Partial<Methods> {
+    this.#found ??= this.#find();
+    return this.#found ?? noSubtle(call);
   }
 
   /** A call that pqmagic does not serve. */
@@ -59,7 +90,11 @@ export class Platform {
       );
       args = args.map((arg) => (stateOf(arg) ? publicKey : arg));
     }
-    if (this.#native.getPublicKey) return this.call(method, ...args);
+    // A platform that has this method has the newer formats too.
+    if (this.#native(method).getPublicKey) return this.call(method, ...args);
+
+    const subject = SUBJECT[method];
+    if (subject) args = [olderFormat(toFormat(args[0]), args[subject]), ...args.slice(1)];
 
     // Libraries that find getPublicKey use it for every algorithm, so it must serve the platform's keys too.
     if (method === 'getPublicKey') return this.#getPublicKey(args[0], args[1]);
@@ -68,14 +103,14 @@ export class Platform {
       method === 'importKey' && this.#publicPartOfImport(args),
     ]);
     const pair = result as CryptoKeyPair;
-    if (method === 'generateKey' && pair.privateKey) publicParts.set(pair.privateKey, pair.publicKey);
+    if (method === 'generateKey' && pair?.privateKey) publicParts.set(pair.privateKey, pair.publicKey);
     if (publicPart) publicParts.set(result as CryptoKey, publicPart);
     return result;
   }
 
   async call<Result>(method: Method, ...args: unknown[]): Promise<Result> {
     const native =
-      this.#native[method] ?? fail('NotSupportedError', `This platform has no ${method} for this algorithm.`);
+      this.#native(method)[method] ?? fail('NotSupportedError', `This platform has no ${method} for this algorithm.`);
     return native(...args) as Promise<Result>;
   }
 
@@ -115,11 +150,7 @@ export class Platform {
     usages: unknown,
   ): Promise<CryptoKey> {
     try {
-      // Older platforms lack 'raw-secret', and 'raw' must not be let loose on public-key algorithms.
-      const classical = /^(AES-(CBC|CTR|GCM|KW)|HMAC|HKDF|PBKDF2)$/.test(nameOf(algorithm));
-      if (!classical && !this.#native.getPublicKey)
-        fail('NotSupportedError', 'A shared key cannot have this algorithm.');
-      return await this.call('importKey', classical ? 'raw' : 'raw-secret', secret, algorithm, extractable, usages);
+      return (await this.forward('importKey', ['raw-secret', secret, algorithm, extractable, usages])) as CryptoKey;
     } finally {
       secret.fill(0);
     }

@@ -3,25 +3,28 @@
 import { backends } from '../engine/backends.ts';
 import { LONGEST_DIGEST, shake256 } from '../engine/shake.ts';
 import type { DecapsulationKey, EncapsulationKey, SigningKey, VerifyingKey } from '../index.ts';
+import { hostGlobal } from '../platform/globals.ts';
 import { mlKem } from '../schemes/ml-kem.ts';
 import { fail, failingAs, isDetached, nameOf, toBytes, toFormat, toUsages } from './idl.ts';
-import { type KeyObject, stateOf } from './key.ts';
+import { isKey, type KeyObject, stateOf } from './key.ts';
 import { exportKey, generateKey, getPublicKey, importKey, isDsa, SCHEMES, type Scheme } from './key-data.ts';
-import { isKey, METHODS, type Method, type Methods, type Platform } from './platform.ts';
+import { METHODS, type Method, type Methods, type Platform } from './platform.ts';
 import type { KeyUsage } from './types.ts';
 
 /** `hpke` derives key pairs with it, so it is served too, in its plain SHAKE256 form. */
 export const XOF = 'CSHAKE256';
 
-/** Every name that can be served, in upper case. */
-export const NAMES = [...SCHEMES.map(({ name }) => name), XOF];
+const SCHEMES_BY_NAME = new Map(SCHEMES.map((scheme) => [nameOf(scheme), scheme]));
 
-export function schemeNamed(names: string[], algorithm: unknown): Scheme | undefined {
+/** Every name that can be served, in upper case. */
+export const NAMES: ReadonlySet<string> = new Set([...SCHEMES_BY_NAME.keys(), XOF]);
+
+export function schemeNamed(names: ReadonlySet<string>, algorithm: unknown): Scheme | undefined {
   const name = nameOf(algorithm);
-  return names.includes(name) ? SCHEMES.find((scheme) => scheme.name === name) : undefined;
+  return names.has(name) ? SCHEMES_BY_NAME.get(name) : undefined;
 }
 
-function contextOf(algorithm: unknown): Uint8Array | undefined {
+export function contextOf(algorithm: unknown): Uint8Array | undefined {
   const { context } = Object(algorithm);
   const bytes = context === undefined ? undefined : toBytes('context', context);
   // Taken as empty, a detached context would silently drop the separation between uses of a key.
@@ -30,7 +33,8 @@ function contextOf(algorithm: unknown): Uint8Array | undefined {
   return bytes;
 }
 
-function digest(algorithm: unknown, data: unknown): ArrayBuffer | undefined {
+/** The bytes to give, if this cSHAKE256 is one that pqmagic serves. Any other is left to the platform. */
+export function plainDigestBytes(algorithm: unknown): number | undefined {
   const { outputLength, length, functionName, customization } = Object(algorithm);
   // An earlier draft said `length`, and a platform that follows it must still get its calls.
   if (outputLength === undefined && length !== undefined) return undefined;
@@ -38,24 +42,32 @@ function digest(algorithm: unknown, data: unknown): ArrayBuffer | undefined {
   if (!(bits >= 0 && bits < 2 ** 32)) throw new TypeError('outputLength must be a number of bits.');
   if ([functionName, customization].some((part) => part !== undefined && toBytes('customization', part).length > 0))
     return undefined;
-  if (bits % 8 !== 0) return undefined;
-  const [input, output] = [toBytes('data', data), bits / 8];
-  if (output > LONGEST_DIGEST)
-    fail('OperationError', `digest: the output must be at most ${LONGEST_DIGEST} bytes, got ${output}.`);
+  return bits % 8 === 0 ? bits / 8 : undefined;
+}
+
+function digest(platform: Platform, algorithm: unknown, data: unknown): unknown {
+  const output = plainDigestBytes(algorithm);
+  if (output === undefined) return undefined;
+  const input = toBytes('data', data);
+  if (output > LONGEST_DIGEST) {
+    const tooLong = `digest: the output must be at most ${LONGEST_DIGEST} bytes, got ${output}.`;
+    return platform.forward('digest', [algorithm, data]).catch(() => fail('OperationError', tooLong));
+  }
   // Any family's core has the hashes, and ML-KEM's is the smallest.
   return failingAs('OperationError', () => backends.chosen(mlKem).runSteps('digest', shake256(input, output)).buffer);
 }
 
 function parseJson(bytes: Uint8Array): unknown {
+  const decoder = new (hostGlobal('TextDecoder'))('utf-8', { fatal: true });
   try {
-    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    return JSON.parse(decoder.decode(bytes));
   } catch {
     return fail('DataError', 'The unwrapped key is not JSON.');
   }
 }
 
 /** `names` are the algorithms to serve. A key that pqmagic made is served whatever its algorithm. */
-export function createSubtle(names: string[], platform: Platform): Methods {
+export function createSubtle(names: ReadonlySet<string>, platform: Platform): Methods {
   /** The key object behind `key`, once it is known to allow `usage`. */
   function objectFor<Kind extends KeyObject>(usage: KeyUsage, algorithm: unknown, key: unknown): Kind | undefined {
     const state = stateOf(key);
@@ -134,7 +146,7 @@ export function createSubtle(names: string[], platform: Platform): Methods {
       // AES-KW takes whole 8-byte blocks, and JSON may end in spaces.
       const json = JSON.stringify(exported);
       const padded = nameOf(algorithm) === 'AES-KW' ? json.padEnd((json.length + 7) & ~7) : json;
-      return platform.wrap(new TextEncoder().encode(padded), wrappingKey, algorithm);
+      return platform.wrap(new (hostGlobal('TextEncoder'))().encode(padded), wrappingKey, algorithm);
     },
     unwrapKey(keyFormat, wrapped, unwrappingKey, unwrapAlgorithm, algorithm, extractable, keyUsages) {
       const scheme = schemeNamed(names, algorithm);
@@ -149,7 +161,7 @@ export function createSubtle(names: string[], platform: Platform): Methods {
       });
     },
     digest: (algorithm, data) =>
-      names.includes(XOF) && nameOf(algorithm) === XOF ? digest(algorithm, data) : undefined,
+      names.has(XOF) && nameOf(algorithm) === XOF ? digest(platform, algorithm, data) : undefined,
   };
 
   const entries = (Object.keys(METHODS) as Method[]).map((method) => [

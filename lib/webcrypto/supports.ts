@@ -1,59 +1,58 @@
 // SubtleCrypto.supports, by which libraries such as `hpke` find an algorithm.
 
+import { LONGEST_DIGEST } from '../engine/shake.ts';
 import { nameOf } from './idl.ts';
-import { isDsa } from './key-data.ts';
-import { schemeNamed, XOF } from './subtle.ts';
+import { isDsa, type Scheme } from './key-data.ts';
+import { standardSupports } from './standard.ts';
+import { contextOf, plainDigestBytes, schemeNamed, XOF } from './subtle.ts';
 
-export type Supports = (operation: string, algorithm: unknown, ...more: unknown[]) => boolean;
+export type Supports = (operation: string, algorithm: unknown, other?: unknown) => boolean;
 
-const KEYS = 'generateKey importKey exportKey';
-const PAIRS = `${KEYS} getPublicKey`;
-const CIPHER = 'encrypt decrypt wrapKey unwrapKey';
-const DERIVE = 'deriveKey deriveBits';
-const KEM = `${PAIRS} encapsulateBits encapsulateKey decapsulateBits decapsulateKey`;
-const DSA = `${PAIRS} sign verify`;
+const OF_KEYS = ['generateKey', 'importKey', 'exportKey', 'getPublicKey'];
+const SHARED_KEY_BITS = 256;
 
-/** The operations of the algorithms of the WebCrypto standard. */
-const STANDARD: [name: RegExp, operations: string][] = [
-  [/^(RSASSA-PKCS1-V1_5|RSA-PSS|ECDSA|ED25519)$/, DSA],
-  [/^RSA-OAEP$/, `${PAIRS} ${CIPHER}`],
-  [/^(ECDH|X25519)$/, `${PAIRS} ${DERIVE}`],
-  [/^AES-(CBC|CTR|GCM)$/, `${KEYS} ${CIPHER}`],
-  [/^AES-KW$/, `${KEYS} wrapKey unwrapKey`],
-  [/^HMAC$/, `${KEYS} sign verify`],
-  [/^(HKDF|PBKDF2)$/, `importKey ${DERIVE}`],
-  [/^SHA-(1|256|384|512)$/, 'digest'],
-];
-
-const lists = (operations: string, operation: string): boolean => operations.split(' ').includes(operation);
-
-/** A platform without `supports` cannot be asked synchronously, so it is taken to have the standard and no more. */
-const standard: Supports = (operation, algorithm, other) => {
+/** Whether a shared secret can become a key of this algorithm. */
+function takesSharedKey(algorithm: unknown, platform: Supports): boolean {
   const name = nameOf(algorithm);
-  if (!STANDARD.some(([names, operations]) => names.test(name) && lists(operations, operation))) return false;
-  // These name a second algorithm: that of the key which is wrapped or made.
-  return !lists('wrapKey unwrapKey deriveKey', operation) || standard('importKey', other);
-};
+  const { length = SHARED_KEY_BITS } = Object(algorithm);
+  const fits = /^(HMAC|KMAC)/.test(name)
+    ? length > SHARED_KEY_BITS - 8 && length <= SHARED_KEY_BITS
+    : /^(AES-|CHACHA20-|HKDF|PBKDF2|ARGON2)/.test(name);
+  return fits && platform('importKey', algorithm);
+}
 
-export function createSupports(names: string[], platform: Supports = standard): Supports {
-  return (operation, algorithm, ...more) => {
-    const { context, functionName, customization, outputLength } = Object(algorithm);
+export function createSupports(names: ReadonlySet<string>, platform: Supports = standardSupports): Supports {
+  function schemeSupports(scheme: Scheme, operation: string, algorithm: unknown, other: unknown): boolean {
+    if (OF_KEYS.includes(operation)) return true;
+    if (isDsa(scheme)) {
+      contextOf(algorithm);
+      return operation === 'sign' || operation === 'verify';
+    }
+    if (operation === 'encapsulateBits' || operation === 'decapsulateBits') return true;
+    return (operation === 'encapsulateKey' || operation === 'decapsulateKey') && takesSharedKey(other, platform);
+  }
+
+  /** Throws where the operation itself would. */
+  const answer: Supports = (operation, algorithm, other) => {
     const scheme = schemeNamed(names, algorithm);
-    if (scheme) {
-      if (operation === 'encapsulateKey' || operation === 'decapsulateKey') {
-        const symmetric = /^(AES-|CHACHA20-|HMAC|KMAC|HKDF|PBKDF2|ARGON2)/.test(nameOf(more[0]));
-        if (!symmetric || !platform('importKey', more[0])) return false;
-      }
-      const longContext = (operation === 'sign' || operation === 'verify') && context?.byteLength > 255;
-      return lists(isDsa(scheme) ? DSA : KEM, operation) && !longContext;
-    }
-    if (names.includes(XOF) && nameOf(algorithm) === XOF) {
-      return (
-        operation === 'digest' && outputLength % 8 === 0 && !functionName?.byteLength && !customization?.byteLength
-      );
-    }
+    if (scheme) return schemeSupports(scheme, operation, algorithm, other);
+    const isXof = operation === 'digest' && names.has(XOF) && nameOf(algorithm) === XOF;
+    if (isXof && (plainDigestBytes(algorithm) ?? Infinity) <= LONGEST_DIGEST) return true;
     // Whatever wraps an AES key can wrap one of pqmagic's.
-    const wrapsOurs = (operation === 'wrapKey' || operation === 'unwrapKey') && schemeNamed(names, more[0]);
-    return wrapsOurs ? platform(operation, algorithm, 'AES-GCM') : platform(operation, algorithm, ...more);
+    const wrapsOurs = (operation === 'wrapKey' || operation === 'unwrapKey') && schemeNamed(names, other);
+    return platform(operation, algorithm, wrapsOurs ? 'AES-GCM' : other);
+  };
+
+  return (...args) => {
+    if (args.length < 2) throw new TypeError(`supports needs 2 arguments, got ${args.length}.`);
+    const [operation, algorithm, other = null] = args;
+    if (`${operation}` === 'deriveBits' && !(Number(other) > -1 && Number(other) < 2 ** 32)) {
+      throw new TypeError('length must be a number of bits.');
+    }
+    try {
+      return answer(`${operation}`, algorithm, other);
+    } catch {
+      return false;
+    }
   };
 }

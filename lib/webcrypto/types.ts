@@ -51,7 +51,14 @@ export interface ModernSubtle {
     usages: Usages,
   ): Promise<CryptoKey>;
   importKey(format: 'jwk', data: Jwk, algorithm: Modern, extractable: boolean, usages: Usages): Promise<CryptoKey>;
-  exportKey(format: BinaryFormat, key: CryptoKey): Promise<ArrayBuffer>;
+  importKey(
+    format: 'raw-secret' | 'raw-public',
+    data: Data,
+    algorithm: AnyAlgorithm,
+    extractable: boolean,
+    usages: Usages,
+  ): Promise<CryptoKey>;
+  exportKey(format: BinaryFormat | 'raw-secret', key: CryptoKey): Promise<ArrayBuffer>;
   exportKey(format: 'jwk', key: CryptoKey): Promise<Jwk & ClassicalJwk>;
   getPublicKey(key: CryptoKey, usages: Usages): Promise<CryptoKey>;
   sign(algorithm: Signature, key: CryptoKey, data: Data): Promise<ArrayBuffer>;
@@ -78,7 +85,7 @@ export interface ModernSubtle {
     usages: Usages,
   ): Promise<CryptoKey>;
   wrapKey(
-    format: BinaryFormat | 'jwk',
+    format: BinaryFormat | 'raw-secret' | 'jwk',
     key: CryptoKey,
     wrappingKey: CryptoKey,
     wrapAlgorithm: AnyAlgorithm,
@@ -89,6 +96,15 @@ export interface ModernSubtle {
     unwrappingKey: CryptoKey,
     unwrapAlgorithm: AnyAlgorithm,
     algorithm: Modern,
+    extractable: boolean,
+    usages: Usages,
+  ): Promise<CryptoKey>;
+  unwrapKey(
+    format: 'raw-secret' | 'raw-public',
+    wrappedKey: Data,
+    unwrappingKey: CryptoKey,
+    unwrapAlgorithm: AnyAlgorithm,
+    algorithm: AnyAlgorithm,
     extractable: boolean,
     usages: Usages,
   ): Promise<CryptoKey>;

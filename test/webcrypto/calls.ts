@@ -339,6 +339,44 @@ async function platformCalls(suite, classical) {
   }
 }
 
+/** The newer names of 'raw', on the platform's own algorithms. */
+async function aliasCalls(suite) {
+  const { subtle } = suite;
+  const wrapping = { name: 'AES-GCM', iv: bytes(12) };
+  const wrapper = await subtle.importKey('raw', bytes(32), wrapping, false, ['encrypt', 'wrapKey', 'unwrapKey']);
+  const kinds = [
+    [{ name: 'AES-GCM', length: 256 }, ['encrypt']],
+    [HMAC, ['sign']],
+    [ECDSA, ['sign', 'verify']],
+    [{ name: 'Ed25519' }, ['sign', 'verify']],
+    [{ name: 'X25519' }, ['deriveBits']],
+  ];
+  for (const format of ['raw-secret', 'raw-public', 'raw-seed', 'raw-private']) {
+    await suite.record(`HKDF importKey ${format}`, () =>
+      subtle.importKey(format, bytes(9), 'HKDF', false, ['deriveBits']),
+    );
+    for (const [algorithm, usages] of kinds) {
+      const record = (label, call) => suite.record(`${algorithm.name} ${label} ${format}`, call);
+      const [made, hidden] = await Promise.all(
+        [true, false].map((open) => subtle.generateKey(algorithm, open, usages)),
+      );
+      const key = made.publicKey ?? made;
+      const raw = await subtle.exportKey('raw', key);
+      const wrapped = await subtle.encrypt(wrapping, wrapper, raw);
+      await record('exportKey', async () => same(await subtle.exportKey(format, key), raw));
+      await record('exportKey of the secret', () =>
+        subtle.exportKey(format, made.privateKey ?? made).then(() => 'done'),
+      );
+      await record('exportKey of a hidden key', () => subtle.exportKey(format, hidden.privateKey ?? hidden));
+      await record('importKey', () => subtle.importKey(format, raw, algorithm, true, key.usages));
+      await record('wrapKey', async () => same(await subtle.wrapKey(format, key, wrapper, wrapping), wrapped));
+      await record('unwrapKey', () =>
+        subtle.unwrapKey(format, wrapped, wrapper, wrapping, algorithm, true, key.usages),
+      );
+    }
+  }
+}
+
 /** The outcome of each call, by its label. `files` has DER forms of each algorithm's key, whose seed counts from 1. */
 export async function outcomes(files, subtle = crypto.subtle) {
   const suite = new Suite(subtle);
@@ -352,22 +390,49 @@ export async function outcomes(files, subtle = crypto.subtle) {
     await wrapCalls(suite, keys);
   }
   await platformCalls(suite, classical);
+  await aliasCalls(suite);
   return suite.outcomes;
 }
 
-/** What `SubtleCrypto.supports` says, by question. */
-export function support() {
-  const operations = `generateKey importKey exportKey getPublicKey sign verify encrypt decrypt digest deriveBits
-    encapsulateBits decapsulateBits bogus`.split(/\s+/);
-  const questions = [
-    ...[...NAMES, 'ml-dsa-44', 'X-Wing'].flatMap((name) => [
-      ...operations.map((operation) => [operation, name]),
-      ...['AES-GCM', 'HKDF', 'Ed25519', 'unknown'].map((shared) => ['encapsulateKey', name, shared]),
-      ['wrapKey', 'AES-KW', name],
-      ['sign', { name, context: bytes(256) }],
-    ]),
-    ...['SHA-256', 'Ed25519'].flatMap((name) => operations.map((operation) => [operation, name])),
-    ['digest', { name: 'cSHAKE256', outputLength: 256 }],
+/** What `SubtleCrypto.supports` says, by question: each operation, with parameters that are right, wrong and absent. */
+export async function support() {
+  const peer = async (algorithm) => (await crypto.subtle.generateKey(algorithm, true, ['deriveBits'])).publicKey;
+  const [p256, x25519] = [await peer({ name: 'ECDH', namedCurve: 'P-256' }), await peer('X25519')];
+  const rsa = { modulusLength: 2048, publicExponent: Uint8Array.of(1, 0, 1) };
+  const members = [
+    { ...rsa, hash: 'SHA-256', namedCurve: 'P-384', saltLength: 0, salt: bytes(0), info: bytes(0), iterations: 1 },
+    { iv: bytes(16), counter: bytes(16), length: 128, public: p256, context: bytes(255), label: bytes(1) },
+    { iv: bytes(12), tagLength: 96, length: 256, public: x25519, hash: { name: 'SHA-512' }, outputLength: 256 },
+    { ...rsa, hash: 'MD5', namedCurve: 'P-192', iv: bytes(16), tagLength: 8, length: 100, context: bytes(256) },
+    { hash: 'SHA-1', iv: 'text', length: 0, context: 'text', label: 'text', salt: bytes(1), iterations: 0 },
   ];
-  return Object.fromEntries(questions.map((question) => [summary(question), SubtleCrypto.supports(...question)]));
+  const classical =
+    `RSASSA-PKCS1-v1_5 RSA-PSS RSA-OAEP ECDSA ECDH Ed25519 X25519 AES-CBC AES-CTR AES-GCM AES-KW HMAC HKDF
+    PBKDF2 SHA-256`.split(/\s+/);
+  const algorithms = [...NAMES, ...classical, 'ml-dsa-44', 'cSHAKE256', 'X-Wing', 'constructor'].flatMap((name) => [
+    name,
+    ...members.map((more) => ({ name, ...more })),
+  ]);
+  const others = [undefined, 'AES-GCM', { name: 'AES-GCM', length: 256 }, 'HKDF', 'HMAC', HMAC, 'Ed25519', 'unknown'];
+  others.push({ ...HMAC, length: 256 }, { ...HMAC, length: 128 }, 'ML-DSA-44', {});
+  const plain = `generateKey importKey exportKey getPublicKey sign verify encrypt decrypt digest encapsulateBits
+    decapsulateBits bogus toString`.split(/\s+/);
+  const questions = [...algorithms, {}, null].flatMap((algorithm) => [
+    ...plain.map((operation) => [operation, algorithm]),
+    ...[undefined, 0, 7, 256, 392, -8].map((length) => ['deriveBits', algorithm, length]),
+    ...['deriveKey', 'wrapKey', 'unwrapKey', 'encapsulateKey', 'decapsulateKey'].flatMap((operation) =>
+      others.map((other) => [operation, algorithm, other]),
+    ),
+  ]);
+  const ask = (question) => {
+    try {
+      return SubtleCrypto.supports(...question);
+    } catch (error) {
+      return error.name;
+    }
+  };
+  const label = (_, value) => (value instanceof Uint8Array ? value.length : (value?.algorithm?.name ?? value));
+  return Object.fromEntries(
+    [...questions, ['sign']].map((question) => [JSON.stringify(question, label), ask(question)]),
+  );
 }

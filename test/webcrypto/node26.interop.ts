@@ -9,6 +9,9 @@ import { CHECKED_TOKENS, checkTokens, issueTokens, KEM_NAMES, openMessages, seal
 
 const node = (module, name, ...args) => inNode26(new URL(module, import.meta.url), name, ...args);
 
+const takenOver = (module, ...call) =>
+  node('native.ts', 'afterTakingOver', built('webcrypto.js'), new URL(module, import.meta.url), ...call);
+
 function filesOf(algorithm) {
   const scheme = schemesOn()[algorithm];
   const pair = scheme.keygen(Uint8Array.from({ length: scheme.lengths.seed }, (_, i) => i + 1));
@@ -58,8 +61,20 @@ describe("the outcomes are those of Node 26's own WebCrypto", () => {
   test('on `crypto.subtle` after install()', async () => {
     install();
     expect(await outcomes(files)).toEqual(expected);
-    expect(support()).toEqual(node('calls.ts', 'support'));
   });
+
+  test("on Node 26's `crypto.subtle` after taking over", () => {
+    expect(takenOver('calls.ts', 'outcomes', files).result).toEqual(expected);
+  });
+});
+
+test("`supports` answers as Node 26's does, where it was absent and where it is taken over", async () => {
+  install();
+  const native = node('calls.ts', 'support');
+  const differing = (answers) => Object.entries(answers).filter(([question, answer]) => answer !== native[question]);
+  expect(new Set(Object.values(native))).toEqual(new Set([true, false, 'TypeError']));
+  expect(differing(await support())).toEqual([]);
+  expect(differing(takenOver('calls.ts', 'support').result)).toEqual([]);
 });
 
 test("jose's tokens pass both ways", async () => {
@@ -74,6 +89,26 @@ test("hpke's messages pass both ways", async () => {
   expect(await openMessages(node('peers.ts', 'sealMessages'))).toEqual(KEM_NAMES);
 });
 
-test("on Node 26, install() changes nothing, and `subtle` takes the platform's keys beside its own", () => {
-  expect(node('native.ts', 'besideNative', built('webcrypto.js'))).toEqual({ changed: [], verified: [true, true] });
+test("on Node 26, install() leaves the platform its algorithms, and `subtle` takes the platform's keys beside its own", () => {
+  expect(node('native.ts', 'besideNative', built('webcrypto.js'))).toEqual({
+    platforms: [true, false],
+    verified: [true, true],
+  });
+});
+
+test("on Node 26, taking over makes new keys pqmagic's, and the platform's earlier keys go on working", () => {
+  expect(node('native.ts', 'takingOver', built('webcrypto.js'))).toEqual({
+    platforms: [true, false],
+    verified: [true, true],
+    exchanged: true,
+    digested: 2 ** 20,
+  });
+});
+
+test('on Node 26, jose and hpke work after taking over, and jose with no warning', () => {
+  const { result: tokens, warnings } = takenOver('peers.ts', 'issueTokens');
+  expect(warnings).toEqual([]);
+  expect(node('peers.ts', 'checkTokens', tokens)).toEqual(CHECKED_TOKENS);
+  expect(takenOver('peers.ts', 'checkTokens', tokens)).toEqual({ result: CHECKED_TOKENS, warnings: [] });
+  expect(takenOver('peers.ts', 'openMessages', node('peers.ts', 'sealMessages')).result).toEqual(KEM_NAMES);
 });

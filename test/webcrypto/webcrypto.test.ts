@@ -55,7 +55,7 @@ test.each(['pkcs8', 'jwk'])('of a classical key imported from %s, only the publi
   const data = await crypto.subtle.exportKey(format, pair.privateKey);
   const native = nativeMethods();
   const exportKey = vi.fn(native.exportKey);
-  const platform = new Platform({ ...native, exportKey, getPublicKey: undefined });
+  const platform = new Platform(() => ({ ...native, exportKey, getPublicKey: undefined }));
 
   const kept = vi.spyOn(WeakMap.prototype, 'set');
   const key = await platform.forward('importKey', [format, data, curve, false, ['deriveBits']]);
