@@ -1,9 +1,28 @@
 // Takes the place of files.ts in the published package, where no file may be read: see scripts/build/bundle.ts.
 import { compile } from './compile.ts';
+import { prebuildName } from './prebuild-name.ts';
 
-export function packageRoot(): string | undefined {
-  // Inside another program's bundle, a folder relative to this file is not ours to load code from.
-  return typeof __filename === 'string' ? /^(.*)[\\/]dist[\\/]pqmagic-core\.cjs$/.exec(__filename)?.[1] : undefined;
+/**
+ * Inside another program's bundle, a folder relative to this file is not ours to load code from. Most bundlers give
+ * the bundle's own name here, and Turbopack gives the original one under a folder /ROOT that it has made up.
+ */
+const isOwnFile = (): boolean =>
+  typeof __filename === 'string' && /^(?!\/ROOT\/).*[\\/]dist[\\/]pqmagic-core\d*\.cjs$/.test(__filename);
+
+/** The way out of dist/, taken without `..`, which Windows does not follow in a long path. */
+const direct = (path: string): string => path.replace(/dist\/\.\.\/(?!.*\/\.\.\/)/, '');
+
+/** A prebuild was made with this very code. A file in build/ may be left from another version, so it comes last. */
+export function addonFiles(): { folder: string; files: string[] } | undefined {
+  if (!isOwnFile()) return undefined;
+  // Deployment tools copy what `__dirname` and a literal name. They get every system's prebuild, since the machine
+  // that builds is often not the one that serves.
+  const folder = direct(`${__dirname}/../prebuilds`);
+  const compiled = direct(`${__dirname}/../build/Release/pqmagic.node`);
+  const { platform, arch } = process;
+  // Asking which C library this is costs more than a failed load. glibc refuses musl's prebuild, so that goes first.
+  const prebuilds = (platform === 'linux' ? [true, false] : [false]).map((musl) => prebuildName(platform, arch, musl));
+  return { folder, files: [...prebuilds.map((name) => `${folder}/${name}`), compiled] };
 }
 
 const digitValue = (code: number) => (code & 15) + 9 * (code >> 6);

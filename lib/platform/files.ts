@@ -3,9 +3,10 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { compile } from './compile.ts';
 
-/** The package's folder, or undefined when its code has been bundled into another program. */
-export function packageRoot(): string | undefined {
-  return fileURLToPath(new URL('../..', import.meta.url));
+/** The addons to try in turn, and the folder where they belong. Undefined inside another program's bundle. */
+export function addonFiles(): { folder: string; files: string[] } | undefined {
+  const folder = fileURLToPath(new URL('../../build/Release', import.meta.url));
+  return { folder, files: [`${folder}/pqmagic.node`] };
 }
 
 export function wasmBytes(name: string): Uint8Array<ArrayBuffer> {

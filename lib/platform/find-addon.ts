@@ -1,33 +1,70 @@
-import { packageRoot } from './files.ts';
+import { BACKEND_NAMES, Status } from './abi.ts';
+import type { Addon } from './addon.ts';
+import { addonFiles } from './files.ts';
 
-/** The addons that might fit this process: one compiled here, and then the prebuilds. */
-function candidates(root: string): string[] {
-  const { platform, arch } = process;
-  // Asking which C library this is costs more than a failed load. glibc refuses musl's prebuild, so that goes first.
-  const tags = platform === 'linux' ? ['.musl', '.glibc'] : [''];
-  const prebuilds = tags.map((tag) => `prebuilds/${platform}-${arch}/pqmagic${tag}.node`);
-  return ['build/Release/pqmagic.node', ...prebuilds].map((path) => `${root}/${path}`);
+const EXTERNAL = "mark it as external (in Next.js, serverExternalPackages: ['pqmagic'])";
+
+/** What Node and Deno call a refusal to load any addon, and how it is lifted. */
+const REFUSALS: Record<string, string> = {
+  ERR_DLOPEN_DISABLED: 'drop --no-addons, or under --permission add --allow-addons',
+  NotCapable: 'run Deno with --allow-ffi',
+};
+
+/** Windows opens a path of more than 260 characters only in the form that `path.toNamespacedPath` gives. */
+function longForm(path: string): string {
+  if (process.platform !== 'win32' || path.startsWith('\\\\?\\')) return path;
+  return `\\\\?\\${path.replaceAll('/', '\\').replace(/^\\\\/, 'UNC\\')}`;
 }
 
-/** The addon's exports. Throws an Error that says why if there are none. */
-export function loadAddon(): unknown {
+function open(path: string): Addon {
+  const loaded = { exports: {} as Addon };
+  // Bundlers would follow a `require`, and fail on the binary.
+  process.dlopen(loaded, longForm(path));
+  const addon = loaded.exports;
+  // The next file may be sound.
+  if (!BACKEND_NAMES.some((_, id) => addon.open?.(id, 0) === Status.ok))
+    throw new Error(`${path} failed its self-test`);
+  return addon;
+}
+
+/** The loader's own words for a missing file differ by system and language. False where there is no way to ask. */
+function isMissing(path: string): boolean {
+  try {
+    return !process.getBuiltinModule('node:fs').existsSync(path);
+  } catch {
+    return false;
+  }
+}
+
+/** The addon's exports. Throws an Error that says why if there are none, and what to change. */
+export function loadAddon(): Addon {
   if (typeof process === 'undefined' || typeof process.dlopen !== 'function') {
     throw new Error('this runtime cannot load native addons');
   }
-  const root = packageRoot();
-  if (root === undefined) {
-    throw new Error('pqmagic has been bundled without its addon; mark it as external for native speed');
-  }
-  const failures: string[] = [];
-  for (const path of candidates(root)) {
-    const addon = { exports: {} };
+  const places = addonFiles();
+  if (!places) throw new Error(`pqmagic has been bundled without its addon; for native speed, ${EXTERNAL}`);
+
+  const failures: [path: string, message: string][] = [];
+  for (const path of places.files) {
     try {
-      // Bundlers would follow a `require`, and fail on the binary.
-      process.dlopen(addon, path);
-      return addon.exports;
+      return open(path);
     } catch (error) {
-      failures.push((error as Error).message);
+      // The caller's stack ran out, which says nothing of the file.
+      if (error instanceof RangeError) throw error;
+      const { code, name, message } = error as Error & { code?: string };
+      const remedy = REFUSALS[code ?? name];
+      if (remedy) throw new Error(`native addons are not allowed here; for native speed, ${remedy}`);
+      failures.push([path, message]);
     }
   }
-  throw new Error(`no addon loads on ${process.platform}-${process.arch}: ${failures.join('; ')}`);
+
+  const causes = failures.filter(([path]) => !isMissing(path)).map(([, message]) => message);
+  const lead = `no addon loads on ${process.platform}-${process.arch}`;
+  if (causes.length === 0 && isMissing(places.folder)) {
+    throw new Error(`${lead}: ${places.folder} is missing. Deploy it with the rest of pqmagic, or ${EXTERNAL}`);
+  }
+  const cause = causes.join('; ') || `${places.folder} has none for this system`;
+  throw new Error(
+    `${lead}: ${cause}. To compile one, run \`npm rebuild pqmagic\` with a C++ compiler and scripts allowed`,
+  );
 }

@@ -2,11 +2,16 @@
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { build, type OutputOptions, type Plugin } from 'rolldown';
+import { OLDEST_BROWSERS } from '../../lib/platform/oldest-browsers.ts';
 import { MODULES, modulePath } from '../../wasm/emscripten.ts';
+import { removeStalePrebuilds } from '../release/targets.ts';
 import { list, root } from './sources.js';
 import { digest, refresh, run } from './tools.js';
 
 const ENTRIES = ['index', 'webcrypto'];
+
+/** The syntax of every bundle, as in 'firefox93'. */
+const TARGET = ['es2022', ...OLDEST_BROWSERS.toLowerCase().replaceAll(' ', '').split(',')];
 
 const at = (path: string) => join(root, path);
 
@@ -32,28 +37,42 @@ const embedModules: Plugin = {
 };
 
 /** Puts an import of the compiled module in that call's place. A file makes one such call at most. */
-const importModules: Plugin = {
+const importModules = (specifier: (name: string) => string): Plugin => ({
   name: 'import modules',
-  resolveId: (id) => (id.endsWith('.wasm') ? { id, external: true } : null),
+  resolveId: (id) => (id.includes('.wasm') ? { id, external: true } : null),
   transform(code) {
     const [call] = code.matchAll(MODULE_CALL);
-    return call && `import compiled from './${call[1]}.wasm';\n${code.replace(MODULE_CALL, 'compiled')}`;
+    return call && `import compiled from '${specifier(call[1])}';\n${code.replace(MODULE_CALL, 'compiled')}`;
   },
+});
+
+/** A build's file in lib/platform/, and how it gets the WebAssembly. */
+interface Host {
+  platform: string;
+  modules: Plugin;
+}
+
+/** The builds that are ES modules, each in a folder named for its export condition. */
+const HOSTS: Record<string, Host> = {
+  browser: { platform: 'browser', modules: embedModules },
+  workerd: { platform: 'workerd', modules: importModules((name) => `./${name}.wasm`) },
+  // Vercel's bundlers give a compiled module only for this suffix.
+  'edge-light': { platform: 'workerd', modules: importModules((name) => `../workerd/${name}.wasm?module`) },
 };
 
-function buildLibrary(platform: string, output: OutputOptions) {
+function buildLibrary({ platform, modules }: Host, output: OutputOptions) {
   return build({
     input: Object.fromEntries(ENTRIES.map((name) => [name, at(`lib/${name}.ts`)])),
     platform: 'neutral',
     makeAbsoluteExternalsRelative: false,
     preserveEntrySignatures: 'strict',
-    transform: { target: 'es2022' },
+    transform: { target: TARGET },
     plugins: [
       redirect({
         'lib/platform/node.ts': `lib/platform/${platform}.ts`,
         'lib/platform/files.ts': 'lib/platform/embedded.ts',
       }),
-      platform === 'workerd' ? importModules : embedModules,
+      modules,
     ],
     // An import of one of Node's modules is unresolved here, and would break some bundler.
     onLog(level, log, report) {
@@ -66,7 +85,8 @@ function buildLibrary(platform: string, output: OutputOptions) {
 /** The code is CommonJS, which default Jest needs. `import` gets wrappers, so that both share one copy. */
 async function buildNode() {
   const names = { entryFileNames: '[name].cjs', chunkFileNames: 'pqmagic-core.cjs' };
-  const { output } = await buildLibrary('node', { dir: at('dist'), format: 'cjs', strict: true, ...names });
+  const host = { platform: 'node', modules: embedModules };
+  const { output } = await buildLibrary(host, { dir: at('dist'), format: 'cjs', strict: true, ...names });
   for (const chunk of output) {
     if (chunk.type !== 'chunk' || !chunk.isEntry) continue;
     writeFileSync(at(`dist/${chunk.name}.js`), `export { ${chunk.exports.join(', ')} } from './${chunk.fileName}';\n`);
@@ -93,6 +113,8 @@ function buildTypes() {
   for (const name of ENTRIES) writeFileSync(at(`dist/${name}.d.ts`), `export * from './${name}.cjs';\n`);
 }
 
+removeStalePrebuilds();
+
 const inputs = [
   ...list('lib'),
   ...list('bench', /\.ts$/),
@@ -103,8 +125,8 @@ const inputs = [
 await refresh('dist/pqmagic-core.cjs', digest(inputs), async () => {
   rmSync(at('dist'), { recursive: true, force: true });
   await buildNode();
-  for (const platform of ['browser', 'workerd']) {
-    await buildLibrary(platform, { dir: at(`dist/${platform}`), chunkFileNames: 'pqmagic-core.js' });
+  for (const [condition, host] of Object.entries(HOSTS)) {
+    await buildLibrary(host, { dir: at(`dist/${condition}`), chunkFileNames: 'pqmagic-core.js' });
   }
   for (const name of MODULES) copyFileSync(at(modulePath(name)), at(`dist/workerd/${name}.wasm`));
   buildTypes();
