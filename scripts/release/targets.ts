@@ -1,7 +1,10 @@
-// The platforms that get a prebuild. lib/platform/find-addon.ts finds them by the same names.
+// The platforms that get a prebuild.
 import { execFileSync } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { prebuildName } from '../../lib/platform/prebuild-name.ts';
 import { list, root } from '../build/sources.js';
-import { digest } from '../build/tools.js';
+import { digest, isCurrent } from '../build/tools.js';
 import { llvmProgram } from '../check/needs.ts';
 
 export interface Target {
@@ -34,8 +37,7 @@ export function host(): Named {
 
 export const nameOf = ({ platform, arch, libc }: Named) => [platform, arch, libc].filter(Boolean).join('-');
 
-export const pathOf = ({ platform, arch, libc }: Named) =>
-  `prebuilds/${platform}-${arch}/pqmagic${libc ? `.${libc}` : ''}.node`;
+export const pathOf = ({ platform, arch, libc }: Named) => `prebuilds/${prebuildName(platform, arch, libc === 'musl')}`;
 
 /** Changes with anything that a cross-built prebuild is made from. */
 export const releaseKey = () =>
@@ -45,6 +47,15 @@ export const releaseKey = () =>
     ...['targets.ts', 'prebuilds.ts', 'prebuild-runtime.cc'].map((name) => `scripts/release/${name}`),
     'node_modules/node-addon-api/package.json',
   ]);
+
+/** A prebuild of older source may not match dist/, so it must be neither loaded nor packed. */
+export function removeStalePrebuilds(): void {
+  if (!existsSync(join(root, 'prebuilds'))) return;
+  const key = releaseKey();
+  for (const path of list('prebuilds')) {
+    if (!isCurrent(path, key) && !isCurrent(path, `host ${key}`)) rmSync(join(root, path));
+  }
+}
 
 /** An instruction of each back end that a compiler would not emit for portable C. */
 const KERNELS = {
