@@ -3,12 +3,29 @@
 import { expect, test } from 'vitest';
 import { compile, coreSources } from '../../../scripts/build/native.ts';
 import { addon, NATIVE, shipped } from '../builds.ts';
-import { flowLeaks } from './x86-flow.ts';
+import { link, type Routine } from './x86/code.ts';
+import { type Argument, leaksOf } from './x86/flow.ts';
 
-/** The list of states, and the rounding's constants. */
-const publicPointer = (name) => (/keccak|permute/.test(name) ? 'di' : name === 'decompose' ? 'd' : undefined);
-/** These take no secret. The first is public by its name, and the second only asks about the CPU. */
-const PUBLIC = /_vartime$|^pq_avx512_backend$/;
+/** The functions that are given public data in memory. Each is analysed once under each of its contracts. */
+const CONTRACTS: [names: RegExp, contracts: Record<string, Argument>[]][] = [
+  // The list of states.
+  [/keccak\d|^permute$/, [{ di: 'table' }]],
+  // The constants of the rounding.
+  [/^decompose$/, [{ d: 'table' }]],
+  // SLH-DSA's n, in the seed.
+  [/^advance$/, [16, 24, 32].map((n) => ({ si: { 96: n } }))],
+];
+
+function leaks({ name, code }: Routine) {
+  const [, contracts = [{}]] = CONTRACTS.find(([names]) => names.test(name)) ?? [];
+  return contracts.flatMap((contract) => leaksOf(code[0], contract));
+}
+
+const usesAvx512 = ({ code }: Routine) =>
+  code.some(
+    ({ name, operands }) =>
+      /^(k|vpternlog|vpmadd52|vpro[lr])/.test(name) || operands.some(({ size, mask }) => size === 64 || mask),
+  );
 
 test.each([
   ['the shipped linux-x64 objects', () => shipped('x64')],
@@ -16,24 +33,57 @@ test.each([
 ])(
   'in %s, no AVX-512 kernel has a path on which a secret reaches a branch, an address or a memory mask',
   async (_, core) => {
-    const objects = (await core()).objects.filter((_, i) => coreSources()[i].includes('/avx512/'));
-    const functions = objects.flatMap((object) => flowLeaks(object, publicPointer));
-    expect(functions.map(([name]) => name)).toEqual(
+    const { objects } = await core();
+    const all = link(objects);
+    const chosen = new Set([
+      ...objects.filter((_, i) => coreSources()[i].includes('/avx512/')),
+      ...all.filter(usesAvx512).map(({ object }) => object),
+    ]);
+    // That function only asks about the CPU.
+    const routines = all.filter(({ object, name }) => chosen.has(object) && name !== 'pq_avx512_backend');
+    expect(routines.map(({ name }) => name)).toEqual(
       expect.arrayContaining(['pq_avx512_keccak8', 'compress', 'make_hint']),
     );
-    expect(functions.filter(([name, leaks]) => leaks.length > 0 && !PUBLIC.test(name))).toEqual([]);
+    const takesSecrets = ({ name }) => !name.endsWith('_vartime');
+    expect(routines.filter(takesSecrets).flatMap(leaks)).toEqual([]);
     // The rejection samplers do leak their public input, and the analysis must see that.
-    for (const [, leaks] of functions.filter(([name]) => name.endsWith('_vartime'))) expect(leaks).not.toEqual([]);
+    for (const routine of routines.filter((one) => !takesSecrets(one))) expect(leaks(routine)).not.toEqual([]);
   },
 );
 
-test('each planted leak is found', async () => {
-  const [object] = await compile([`${NATIVE}/leaky_avx512.S`]);
-  expect(flowLeaks(object).map(([name, leaks]) => `${name}, ${leaks.map((leak) => leak.split(':')[0])}`)).toEqual([
-    'branch_on_mask, branch',
-    'branch_in_second_turn, branch',
-    'address_after_spill, address',
-    'gather, address',
-    'masked_store, masked access',
-  ]);
+test('each planted leak is found, and what is not modelled is refused', async () => {
+  const routines = link(await compile([`${NATIVE}/leaky_avx512.S`]));
+  expect(
+    Object.fromEntries(
+      routines.map((one) => [
+        one.name,
+        leaks(one)
+          .map((leak) => leak.split(',')[0])
+          .join(),
+      ]),
+    ),
+  ).toEqual({
+    branch_on_mask: 'branch',
+    branch_in_second_turn: 'branch',
+    address_after_spill: 'address',
+    gather: 'address',
+    masked_store: 'masked access',
+    store_at_secret_index: 'address',
+    secret_stored_at_an_index: 'branch',
+    secret_stored_at_a_count: 'branch',
+    secret_stored_in_a_loop: 'branch',
+    secret_copied_by_memcpy: 'branch',
+    secret_copied_by_rep_movs: 'branch',
+    secret_stored_by_a_callee: 'branch',
+    secret_passed_to_a_callee: 'address',
+    flags_of_vtestps: 'branch',
+    carry_that_dec_keeps: 'branch',
+    upper_half_that_sse_keeps: 'branch',
+    case_of_a_jump_table: 'address',
+    secret_stored_among_constants: 'store to public memory',
+    division: 'unknown instruction',
+    string_comparison: 'unknown instruction',
+    call_of_memcmp: 'unknown call',
+    call_through_a_pointer: 'unknown call',
+  });
 });
