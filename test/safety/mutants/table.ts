@@ -2,16 +2,17 @@
 
 /** A suite, a file in it, the name of a test, and part of what that test says when it fails for the right reason. */
 export type Catcher = [suite: string, file: string, test: string, complaint: string];
+/** `source` is a path in native/, or one that starts with lib/. `$&` in `faulty` stands for `sound`. */
 export type Mutant = [fault: string, source: string, sound: string, faulty: string, catcher: Catcher];
 
-const division: Catcher = ['ct', 'division.ct', 'the addon built here', 'div'];
+const division: Catcher = ['ct', 'division.ct', 'the addon built here', '\tidiv'];
 const taint = (backend): Catcher => [
   'ct',
   'taint.ct',
   `addon's objects no branch or address of ${backend}`,
   'Conditional jump',
 ];
-const flow: Catcher = ['ct', 'avx512.ct', "the addon's objects", 'branch: j'];
+const flow: Catcher = ['ct', 'avx512.ct', "the addon's objects", 'branch, in pq_avx512_mlkem_inverse_ntt'];
 const bounds = (backend): Catcher => ['test', 'bounds/host', `${backend}'s mlkem inverse`, 'representatives'];
 const kernels = (backend): Catcher => [
   'test',
@@ -88,7 +89,7 @@ export const MUTANTS: Mutant[] = [
   ['a refused key reported as used', 'schemes/mlkem.c', 'if (jobs[n].hashing_ek == NULL) return pq_refuse(&items[n], PQ_KEY_OUT_OF_RANGE);', 'if (jobs[n].hashing_ek == NULL) return PQ_OK;', kemRange('avx2')],
   ['s1 and s2 allowed one more', 'schemes/mldsa.c', 'exceeds(s, p->eta + 1)', 'exceeds(s, p->eta + 2 - (p->eta == 4))', dsaRange],
   ['no bound on the signing loop', 'schemes/mldsa.c', 'job->kappa > MAX_ROUNDS * p->l', 'false', rare('avx2', 'signs after many rounds', 'not 3')],
-  ["no check of the key's hash", 'mlkem.c', '!pq_differ(key->h, public->h, SEED_BYTES)', '!pq_differ(key->h, public->h, 0)', disagreeing],
+  ["no check of the key's hash", 'schemes/mlkem.c', '!pq_differ(key->h, public->h, SEED_BYTES)', '!pq_differ(key->h, public->h, 0)', disagreeing],
   ['no check of t0', 'schemes/mldsa.c', 'shorts), p->k * T0_BYTES);', 'shorts), 0);', disagreeing],
 
   ['signing with the wrong beta', 'schemes/mldsa.c', 'beta = p->tau * p->eta,', 'beta = p->tau * p->eta - 1,', rounds('portable', 'alone fails')],
