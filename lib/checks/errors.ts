@@ -44,3 +44,12 @@ export function describe(value: unknown): string {
 export function describeName(value: unknown): string {
   return typeof value === 'string' && value.length <= 20 ? JSON.stringify(value) : describe(value);
 }
+
+/** Turns a throw into a rejection. It keeps less alive than an async function, where thousands of calls may wait. */
+export function rejecting<Outcome>(action: () => Outcome): Outcome | Promise<never> {
+  try {
+    return action();
+  } catch (error) {
+    return Promise.reject(error);
+  }
+}

@@ -1,19 +1,17 @@
-// One async call, from its first step until its promise settles.
+// One async call of many requests, from its first step until its promise settles.
 
 import type { Signal } from '../checks/value-types.ts';
 import { onAbort } from './abort.ts';
 import type { Engine } from './engine.ts';
-import { alone, isSmall, join, type Piece } from './pieces.ts';
 import { Queue } from './queue.ts';
-import { arenaBytes, costOf, type Request, type Steps } from './request.ts';
+import type { Request, Steps } from './request.ts';
 import type { Caller, Scheduler, Work } from './scheduler.ts';
+import { workOf } from './work.ts';
 
 /** A job's independent tasks. They are begun in order, and only when there is a thread for them. */
 export interface Tasks {
   readonly length: number;
   begin(index: number): Steps<void>;
-  /** Whether there is one task, of one request, which may then be joined with those of other calls. */
-  readonly joinable: boolean;
 }
 
 interface Failure {
@@ -31,43 +29,16 @@ interface Task {
   failure: Failure | undefined;
 }
 
-class JobPiece implements Piece {
-  cost = 0;
-  bytes = 0;
-  dropped = false;
-  begun = false;
-
-  constructor(
-    readonly job: Job,
-    readonly task: Task,
-    readonly place: number,
-    readonly call: string,
-    readonly request: Request,
-  ) {
-    for (const item of request.items) {
-      this.cost += costOf(request.shape, item) * job.engine.slowness;
-      this.bytes += arenaBytes(request.shape, item);
-    }
-  }
-
-  begin(): void {
-    this.begun = true;
-  }
-
-  succeed(results: unknown[]): void {
-    this.task.results[this.place] = results;
-    this.job.ended(this.task);
-  }
-
-  fail(error: unknown): void {
-    this.job.ended(this.task, { index: this.task.index, error });
-  }
+interface Waiting {
+  readonly task: Task;
+  readonly request: Request;
+  /** Among the requests of the task's step. */
+  readonly place: number;
 }
 
 class Job implements Caller {
   readonly #scheduler: Scheduler;
-  #ready: Queue<JobPiece> | undefined;
-  #joined: JobPiece | undefined;
+  #waiting = new Queue<Waiting>();
   #begun = 0;
   #open = 0;
   #failure: Failure | undefined;
@@ -82,15 +53,22 @@ class Job implements Caller {
     this.#scheduler = engine.scheduler();
   }
 
-  start(): void {
-    if (this.tasks.joinable) this.#begin();
-    else this.#scheduler.offer(this, this.engine.threaded);
+  offer(): void {
+    this.#scheduler.offer(this, this.engine.threaded);
   }
 
   next(): Work | undefined {
-    while (!this.#ready?.size && this.#hasMore()) this.#begin();
-    const piece = this.#ready?.shift();
-    return piece && alone(this.engine, piece);
+    while (this.#waiting.size === 0 && this.#hasMore()) this.#begin();
+    const next = this.#waiting.shift();
+    if (!next) return undefined;
+    const { task, request, place } = next;
+    return workOf(this.engine, this.call, request, {
+      succeed: (results) => {
+        task.results[place] = results;
+        this.#ended(task, undefined);
+      },
+      fail: (error) => this.#ended(task, { index: task.index, error }),
+    });
   }
 
   abort(error: unknown): void {
@@ -101,7 +79,7 @@ class Job implements Caller {
   }
 
   /** One of a task's requests has ended, or been dropped. */
-  ended(task: Task, failure?: Failure): void {
+  #ended(task: Task, failure: Failure | undefined): void {
     task.failure ??= failure;
     if (--task.pending === 0) this.#advance(task);
   }
@@ -136,15 +114,8 @@ class Job implements Caller {
   #queue(task: Task, requests: readonly Request[]): void {
     task.results = [];
     task.pending = requests.length;
-    const pieces = requests.map((request, place) => new JobPiece(this, task, place, this.call, request));
-    if (this.tasks.joinable && isSmall(pieces[0])) {
-      this.#joined = pieces[0];
-      join(this.engine, this.#scheduler, pieces[0]);
-      return;
-    }
-    this.#ready ??= new Queue();
-    for (const piece of pieces) this.#ready.add(piece);
-    this.#scheduler.offer(this, this.engine.threaded);
+    for (const [place, request] of requests.entries()) this.#waiting.add({ task, request, place });
+    this.offer();
   }
 
   /** Whether a task's outcome no longer matters. Those before a failed one go on, since they may fail too. */
@@ -156,12 +127,12 @@ class Job implements Caller {
   #fail(failure: Failure): void {
     if (this.#failure && this.#failure.index <= failure.index) return;
     this.#failure = failure;
-    const waiting = this.#joined ? [this.#joined] : [];
-    while (this.#ready?.size) waiting.push(this.#ready.shift() as JobPiece);
-    const dropped = waiting.filter((piece) => !piece.begun && !piece.dropped && this.#isPast(piece.task));
-    for (const piece of dropped) piece.dropped = true;
-    for (const piece of waiting) if (!piece.dropped) this.#ready?.add(piece);
-    for (const { task } of dropped) this.ended(task, failure);
+    const waiting = this.#waiting;
+    this.#waiting = new Queue();
+    for (let next = waiting.shift(); next; next = waiting.shift()) {
+      if (this.#isPast(next.task)) this.#ended(next.task, failure);
+      else this.#waiting.add(next);
+    }
   }
 
   #close(failure: Failure | undefined): void {
@@ -178,7 +149,7 @@ export function runTasks(engine: Engine, call: string, tasks: Tasks, signal: Sig
     if (tasks.length === 0) return resolve();
     const job = new Job(engine, call, tasks, (failure) => (failure ? reject(failure.error) : resolve()));
     if (signal) stopListening = onAbort(signal, () => job.abort(signal.reason));
-    if (!signal?.aborted) job.start();
+    if (!signal?.aborted) job.offer();
   });
   return stopListening ? settled.finally(stopListening) : settled;
 }
@@ -190,10 +161,11 @@ export async function runStepsAsync<Result>(
   steps: Steps<Result>,
   signal: Signal | undefined,
 ): Promise<Result> {
-  let result: Result | undefined;
-  function* begin(): Steps<void> {
-    result = yield* steps;
-  }
-  await runTasks(engine, call, { length: 1, begin, joinable: false }, signal);
-  return result as Result;
+  const results: Result[] = [];
+  await runTasks(engine, call, { length: 1, begin: () => collect(steps, results) }, signal);
+  return results[0];
+}
+
+function* collect<Result>(steps: Steps<Result>, results: Result[]): Steps<void> {
+  results.push(yield* steps);
 }

@@ -1,27 +1,33 @@
-/** First in, first out. Adding a value that is waiting already changes nothing. */
-export class Queue<Value> {
-  readonly #values = new Set<Value>();
-  /** A set's iterator sees later additions. A new one would have to step over every value deleted so far. */
-  readonly #head = this.#values.values();
-  #first: Value | undefined;
+interface Link<Value> {
+  readonly value: Value;
+  next: Link<Value> | undefined;
+}
 
-  get size(): number {
-    return this.#values.size;
-  }
+/** First in, first out, in constant time at any length, which an array's `shift` is not. */
+export class Queue<Value> {
+  size = 0;
+  #first: Link<Value> | undefined;
+  #last: Link<Value> | undefined;
 
   add(value: Value): void {
-    this.#values.add(value);
+    const link = { value, next: undefined };
+    if (this.#last) this.#last.next = link;
+    else this.#first = link;
+    this.#last = link;
+    this.size++;
   }
 
   peek(): Value | undefined {
-    if (this.size > 0) this.#first ??= this.#head.next().value;
-    return this.#first;
+    return this.#first?.value;
   }
 
   shift(): Value | undefined {
-    const first = this.peek();
-    this.#values.delete(first as Value);
-    this.#first = undefined;
-    return first;
+    const link = this.#first;
+    if (!link) return undefined;
+    this.#first = link.next;
+    // Or a dead link that has grown old would keep every later one alive.
+    link.next = undefined;
+    if (--this.size === 0) this.#last = undefined;
+    return link.value;
   }
 }

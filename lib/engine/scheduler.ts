@@ -17,6 +17,8 @@ export interface Work {
 export interface Caller {
   /** Small calls count as one caller together, or a crowd of them would starve a long call. */
   readonly isCrowd?: boolean;
+  /** The scheduler's own record of whether it is in a line. */
+  inLine?: boolean;
   /** Undefined if it has nothing to start now. It is then not asked again until it is offered again. */
   next(): Work | undefined;
 }
@@ -33,7 +35,8 @@ class Line {
   }
 
   add(caller: Caller): void {
-    (caller.isCrowd ? this.#crowds : this.#others).add(caller);
+    if (!caller.inLine) (caller.isCrowd ? this.#crowds : this.#others).add(caller);
+    caller.inLine = true;
   }
 
   next(): Work | undefined {
@@ -41,6 +44,7 @@ class Line {
       const both = this.#crowds.size > 0 && this.#others.size > 0;
       const crowdsTurn = both ? this.#lead > 0 : this.#crowds.size > 0;
       const caller = (crowdsTurn ? this.#crowds : this.#others).shift() as Caller;
+      caller.inLine = false;
       const work = caller.next();
       if (!work) continue;
       this.add(caller);

@@ -1,11 +1,11 @@
 // The key objects of signature schemes, with streams, digests and external mu.
 
 import { checkBytes, checkLength } from '../checks/bytes.ts';
-import { PqError } from '../checks/errors.ts';
+import { PqError, rejecting } from '../checks/errors.ts';
 import { type Options, readOptions } from '../checks/options.ts';
 import type { Abortable, ByteStream, Bytes, SignOptions, VerifyOptions } from '../checks/value-types.ts';
 import { runOne } from '../engine/batch.ts';
-import { runOneAsync } from '../engine/batch-async.ts';
+import { onlyResult, runOneAsync } from '../engine/batch-async.ts';
 import type { Item } from '../engine/request.ts';
 import { KeyObject, own, SecretKeyObject } from '../keys/key-object.ts';
 import type * as api from '../keys/key-types.ts';
@@ -30,7 +30,7 @@ function externalMu(call: string, { spec }: DsaKey): ExternalMu {
   throw new PqError('ERR_PQ_ALGORITHM', `${call}: ${spec.family.name} has no external mu.`);
 }
 
-function assertValid(call: string, valid: boolean): void {
+function assertValid([valid]: boolean[], call: string): void {
   if (!valid) throw new PqError('ERR_PQ_SIGNATURE', `${call}: the signature is not valid.`);
 }
 
@@ -54,15 +54,15 @@ export class VerifyingKey extends KeyObject<'verifying'> implements api.Verifyin
     return verifies(call, key, messageItem(call, key.usable(call), signature, message, prefix));
   }
 
-  async assertAsync(signature: Uint8Array, message: Uint8Array, options?: VerifyOptions & Abortable): Promise<void> {
-    const key = own<DsaSpec>(this, 'assertAsync');
-    const call = `${key.spec.name} assertAsync`;
-    const { context, signal } = readOptions(call, options, ASYNC_VERIFY_OPTIONS);
-    const item = messageItem(call, key.usable(call), signature, message, prefixOf(call, context));
-    assertValid(
-      call,
-      fits(call, key, signature) && (await runOneAsync(key.engine, call, key.spec.verify, item, signal)),
-    );
+  assertAsync(signature: Uint8Array, message: Uint8Array, options?: VerifyOptions & Abortable): Promise<void> {
+    return rejecting(() => {
+      const key = own<DsaSpec>(this, 'assertAsync');
+      const call = `${key.spec.name} assertAsync`;
+      const { context, signal } = readOptions(call, options, ASYNC_VERIFY_OPTIONS);
+      const item = messageItem(call, key.usable(call), signature, message, prefixOf(call, context));
+      if (!fits(call, key, signature)) assertValid([false], call);
+      return runOneAsync(key.engine, call, key.spec.verify, item, signal, assertValid);
+    });
   }
 
   async assertStream(signature: Uint8Array, message: ByteStream, options?: VerifyOptions & Abortable): Promise<void> {
@@ -73,7 +73,7 @@ export class VerifyingKey extends KeyObject<'verifying'> implements api.Verifyin
       input: fits(call, key, signature) ? signature : undefined,
       use: async (streaming: Streaming) => streaming.input !== undefined && key.spec.verifyStream(streaming),
     });
-    assertValid(call, await overStream(call, key, message, false, check));
+    assertValid([await overStream(call, key, message, false, check)], call);
   }
 
   verifyDigest(signature: Uint8Array, hash: api.HashName, digest: Uint8Array, options?: VerifyOptions): boolean {
@@ -133,7 +133,7 @@ export class SigningKey extends SecretKeyObject<'signing', VerifyingKey, DsaSpec
     const key = own<DsaSpec>(this, 'signAsync');
     const call = `${key.spec.name} signAsync`;
     const read = readOptions(call, options, ASYNC_SIGN_OPTIONS);
-    return runOneAsync(key.engine, call, key.spec.sign, signingItem(call, key, message, read), read.signal);
+    return runOneAsync(key.engine, call, key.spec.sign, signingItem(call, key, message, read), read.signal, onlyResult);
   }
 
   async signStream(message: ByteStream | (() => ByteStream), options?: SignOptions & Abortable): Promise<Bytes> {

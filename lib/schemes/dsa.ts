@@ -1,13 +1,14 @@
 // A signature scheme's raw calls and batches.
 
 import { byteLength, checkBytes, copyOf, EMPTY, isBytes } from '../checks/bytes.ts';
-import { atIndex, describe, PqError } from '../checks/errors.ts';
+import { atIndex, describe, PqError, rejecting } from '../checks/errors.ts';
 import { type Options, readOptions } from '../checks/options.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import { checkSize, mapItems, newBatch, type Runner, readList, runBatch, runOne } from '../engine/batch.ts';
-import { runBatchAsync, runOneAsync } from '../engine/batch-async.ts';
+import { allResults, onlyResult, runBatchAsync, runOneAsync } from '../engine/batch-async.ts';
 import type { Engine } from '../engine/engine.ts';
 import { Item } from '../engine/request.ts';
+import type { Finish } from '../engine/small-calls.ts';
 import { keyArgument } from '../keys/key-object.ts';
 import { keepPair, Material } from '../keys/material.ts';
 import type { Core } from '../platform/binary.ts';
@@ -30,7 +31,12 @@ function readSigned(call: string, item: unknown, index: number): SignedBy {
   return { signature, message, publicKey, context };
 }
 
-function assertAll(call: string, answers: boolean[]): void {
+function answersOf(items: (Item | undefined)[], results: boolean[]): boolean[] {
+  let next = 0;
+  return items.map((item) => item !== undefined && results[next++]);
+}
+
+function assertAll(answers: boolean[], call: string): void {
   const index = answers.indexOf(false);
   if (index >= 0) throw atIndex(new PqError('ERR_PQ_SIGNATURE', `${call}: a signature is not valid.`), index);
 }
@@ -39,6 +45,8 @@ function createDsa(spec: DsaSpec, engine: () => Engine): Dsa {
   const { name, lengths } = spec;
   const sign = `${name} sign`;
   const verify = `${name} verify`;
+  const verifyEachAsync = `${name} verifyEachAsync`;
+  const assertBatchAsync = `${name} assertBatchAsync`;
 
   /** Undefined where a wrong length makes the answer false (FIPS 204, 3.6.2). */
   function verification(call: string, signed: SignedBy, prepared?: Material): Item | undefined {
@@ -49,7 +57,7 @@ function createDsa(spec: DsaSpec, engine: () => Engine): Dsa {
     return signatureFits && keyFits ? item : undefined;
   }
 
-  /** The batch of those that need verifying, and how to make every item's answer out of its results. */
+  /** Every item as `verification` gives it, and the batch of those that need verifying. */
   function verifications(call: string, list: unknown) {
     const given = readList(call, 'items', spec.verify, list);
     const signed: SignedBy[] = [];
@@ -62,23 +70,27 @@ function createDsa(spec: DsaSpec, engine: () => Engine): Dsa {
       signed.push(each);
     }
     const items = mapItems(signed, (each) => verification(call, each, keyArgument(call, spec, false, each.publicKey)));
-    const fitting = items.filter((item) => item !== undefined);
-    const answers = (results: boolean[]) => {
-      let next = 0;
-      return items.map((item) => item !== undefined && results[next++]);
-    };
-    return { batch: sharePublicKeys(newBatch(engine(), call, spec.verify, fitting), spec), answers };
+    const fitting = items.includes(undefined) ? items.filter((item) => item !== undefined) : (items as Item[]);
+    return { batch: sharePublicKeys(newBatch(engine(), call, spec.verify, fitting), spec), items };
   }
 
   function verifyEach(call: string, list: unknown): boolean[] {
-    const { batch, answers } = verifications(call, list);
-    return answers(runBatch(batch));
+    const { batch, items } = verifications(call, list);
+    return answersOf(items, runBatch(batch));
   }
 
-  async function verifyEachAsync(call: string, list: unknown, options: unknown): Promise<boolean[]> {
-    const { signal } = readOptions(call, options, ['signal']);
-    const { batch, answers } = verifications(call, list);
-    return answers(await runBatchAsync(batch, signal));
+  function verifyAsync<Outcome>(
+    call: string,
+    list: unknown,
+    options: unknown,
+    finish: Finish<boolean, Outcome>,
+  ): Promise<Outcome> {
+    return rejecting(() => {
+      const { signal } = readOptions(call, options, ['signal']);
+      const { batch, items } = verifications(call, list);
+      const allFit = batch.items.length === items.length;
+      return runBatchAsync(batch, signal, allFit ? finish : (results) => finish(answersOf(items, results), call));
+    });
   }
 
   function signatures<Outcome>(
@@ -108,7 +120,7 @@ function createDsa(spec: DsaSpec, engine: () => Engine): Dsa {
     async generateKeyAsync(options) {
       const call = `${name} generateKeyAsync`;
       const { signal } = readOptions(call, options, ['signal']);
-      const pair = await runOneAsync(engine(), call, spec.keygen, new Item(EMPTY, undefined), signal);
+      const pair = await runOneAsync(engine(), call, spec.keygen, new Item(EMPTY, undefined), signal, onlyResult);
       return new SigningKey(new Material(engine(), spec, keepPair(pair)));
     },
     sign(message, secretKey, options) {
@@ -130,18 +142,15 @@ function createDsa(spec: DsaSpec, engine: () => Engine): Dsa {
     async signBatchAsync(messages, secretKey, options) {
       const call = `${name} signBatchAsync`;
       const read = readOptions(call, options, ASYNC_SIGN_OPTIONS);
-      return signatures(call, messages, secretKey, read, (batch) => runBatchAsync(batch, read.signal));
+      return signatures(call, messages, secretKey, read, (batch) => runBatchAsync(batch, read.signal, allResults));
     },
     verifyEach: (items) => verifyEach(`${name} verifyEach`, items),
-    verifyEachAsync: (items, options) => verifyEachAsync(`${name} verifyEachAsync`, items, options),
+    verifyEachAsync: (items, options) => verifyAsync(verifyEachAsync, items, options, allResults),
     assertBatch(items) {
       const call = `${name} assertBatch`;
-      assertAll(call, verifyEach(call, items));
+      assertAll(verifyEach(call, items), call);
     },
-    async assertBatchAsync(items, options) {
-      const call = `${name} assertBatchAsync`;
-      assertAll(call, await verifyEachAsync(call, items, options));
-    },
+    assertBatchAsync: (items, options) => verifyAsync(assertBatchAsync, items, options, assertAll),
   });
 }
 

@@ -4,7 +4,7 @@ import { checkLength } from '../checks/bytes.ts';
 import { readOptions } from '../checks/options.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import { itemsOnDemand, mapItems, newBatch, type Runner, readList, runBatch, runOne } from '../engine/batch.ts';
-import { runBatchAsync } from '../engine/batch-async.ts';
+import { allResults, runBatchAsync } from '../engine/batch-async.ts';
 import type { Engine } from '../engine/engine.ts';
 import { Item } from '../engine/request.ts';
 import { keyArgument } from '../keys/key-object.ts';
@@ -61,14 +61,14 @@ function createKem(spec: KemSpec, engine: () => Engine): Kem {
     async encapsulateBatchAsync(publicKeys, options) {
       const call = `${name} encapsulateBatchAsync`;
       const { signal } = readOptions(call, options, ['signal']);
-      return runBatchAsync(encapsulations(call, publicKeys), signal);
+      return runBatchAsync(encapsulations(call, publicKeys), signal, allResults);
     },
     decapsulateBatch: (cipherTexts, secretKey) =>
       decapsulations(`${name} decapsulateBatch`, cipherTexts, secretKey, runBatch),
     async decapsulateBatchAsync(cipherTexts, secretKey, options) {
       const call = `${name} decapsulateBatchAsync`;
       const { signal } = readOptions(call, options, ['signal']);
-      return decapsulations(call, cipherTexts, secretKey, (batch) => runBatchAsync(batch, signal));
+      return decapsulations(call, cipherTexts, secretKey, (batch) => runBatchAsync(batch, signal, allResults));
     },
   });
 }

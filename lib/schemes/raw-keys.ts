@@ -61,6 +61,7 @@ export function withSecretKey<Outcome>(
 /** Prepares, for this batch alone, each raw public key that many items share. */
 export function sharePublicKeys<Result>(batch: Batch<Result, Item[]>, spec: Spec): Batch<Result> {
   const { engine, call, shape, items } = batch;
+  if (items.length < USES_TO_PREPARE) return batch;
   const uses = new Map<Uint8Array, number>();
   for (const { key } of items) if (isBytes(key)) uses.set(key, (uses.get(key) ?? 0) + 1);
   if (uses.size > items.length - USES_TO_PREPARE + 1) return batch;
