@@ -11,7 +11,10 @@ try {
   for (const name of MODULES) {
     const path = modulePath(name);
     // With the stack first, an overflow traps instead of writing over the data.
-    const built = await emscripten([...sharedSources(), `wasm/families/${name}.c`], ['--stack-first', '--export=__stack_pointer']);
+    const built = await emscripten(
+      [...sharedSources(), `wasm/families/${name}.c`],
+      ['--stack-first', '--export=__stack_pointer'],
+    );
     if (!process.argv.includes('--check')) writeFileSync(join(root, path), built);
     if (!built.equals(readFileSync(join(root, path)))) {
       throw new Error(`${path} is not what its sources build. Run \`npm run build:wasm\``);
