@@ -1,7 +1,7 @@
 // Checks on the caller's byte strings. They read the engine's own view of an array, so they accept one from any realm,
 // ignore an overridden `length`, and run none of the caller's code.
 
-import { describe, PqError } from './errors.ts';
+import { describe, PqError, passOverflow } from './errors.ts';
 import type { Bytes } from './value-types.ts';
 
 const typedArray = Object.getPrototypeOf(Uint8Array.prototype);
@@ -27,7 +27,8 @@ function isDetached(bytes: Uint8Array): boolean {
   try {
     typedArray.at.call(bytes, 0);
     return false;
-  } catch {
+  } catch (error) {
+    passOverflow(error);
     return true;
   }
 }
@@ -81,7 +82,8 @@ export function copyInto(call: string, target: Uint8Array, offset: number, bytes
   try {
     target.set(bytes, offset);
     if (byteLength(bytes) === length) return;
-  } catch {
+  } catch (error) {
+    passOverflow(error);
     // It no longer fits, which is the same fault.
   }
   throw new PqError('ERR_PQ_LENGTH', `${call}: an argument changed its length during the call.`);

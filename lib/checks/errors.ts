@@ -53,3 +53,8 @@ export function rejecting<Outcome>(action: () => Outcome): Outcome | Promise<nev
     return Promise.reject(error);
   }
 }
+
+/** Throws `error` again if it means only that the caller's stack ran out, which says nothing of what was being tried. */
+export function passOverflow(error: unknown): void {
+  if (/call stack|recursion/.test((error as Error).message)) throw error;
+}

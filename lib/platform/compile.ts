@@ -1,6 +1,6 @@
 // Compiles and starts WebAssembly, with errors that say what to change.
 
-import { PqError } from '../checks/errors.ts';
+import { PqError, passOverflow } from '../checks/errors.ts';
 import { OLDEST_BROWSERS } from './oldest-browsers.ts';
 
 /** A module with a memory and a function type that returns a v128. It runs wherever a family's module would. */
@@ -20,6 +20,7 @@ export function compile(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module {
   try {
     return new WebAssembly.Module(bytes);
   } catch (error) {
+    passOverflow(error);
     throw new PqError('ERR_PQ_BACKEND', `${remedy()} (${(error as Error).message})`);
   }
 }
@@ -29,6 +30,7 @@ export function instantiate(module: WebAssembly.Module): unknown {
   try {
     return new WebAssembly.Instance(module).exports;
   } catch (error) {
+    passOverflow(error);
     const advice = 'WebAssembly did not start. It needs address space to reserve: lift any limit such as `ulimit -v`.';
     throw new PqError('ERR_PQ_BACKEND', `${advice} (${(error as Error).message})`);
   }

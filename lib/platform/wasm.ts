@@ -1,6 +1,6 @@
 // The JavaScript half of wasm/module.c.
 
-import { PqError } from '../checks/errors.ts';
+import { PqError, passOverflow } from '../checks/errors.ts';
 import { MAX_ITEMS, Operation, Status } from './abi.ts';
 import { ARENA_BYTES, type Binary, type Core, SLOT_SLACK } from './binary.ts';
 import { instantiate } from './compile.ts';
@@ -94,7 +94,8 @@ export function wasmBinary({ family, module }: Core): Binary {
           crypto.getRandomValues(new Uint8Array(buffer, start + offset + done, Math.min(length - done, RANDOM_PIECE)));
         }
         return true;
-      } catch {
+      } catch (error) {
+        passOverflow(error);
         return false;
       }
     },
