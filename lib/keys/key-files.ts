@@ -4,11 +4,14 @@ import { checkBytes, copyOf, isBytes } from '../checks/bytes.ts';
 import { describe, describeName, PqError } from '../checks/errors.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import { characterCodes } from '../encoding/base64.ts';
-import { SEQUENCE } from '../encoding/der.ts';
+import { malformed, SEQUENCE } from '../encoding/der.ts';
+import { isPem, writePem } from '../encoding/pem.ts';
 import { checkLimit, explain, refuse } from '../encoding/refusal.ts';
+import { hostGlobal } from '../platform/globals.ts';
 import { ALGORITHMS } from '../table/algorithms.ts';
+import { isText, isWholeDer, refuseKnownFormat, refuseOtherCopy } from './identify.ts';
 import { readJwk } from './jwk.ts';
-import { isPem, readPem, writePem } from './key-pem.ts';
+import { readPem } from './key-pem.ts';
 import { type KeyKind, type KeyParts, type KeyView, kindOf, wipeParts } from './parts.ts';
 import { decrypt, encrypt } from './pbes2.ts';
 import { encodeDer, labelOf, readDer } from './pkix.ts';
@@ -22,7 +25,10 @@ export interface Wanted {
   algorithm?: string;
 }
 
-type Form = 'der' | 'pem' | 'jwk';
+type Form = 'der' | 'pem' | 'jwk' | 'contents';
+
+/** What a message calls each. */
+const SUBJECTS = { der: 'DER', pem: 'PEM', jwk: 'JWK', contents: 'file' };
 
 const isRecord = (value: unknown): value is object => Object.prototype.toString.call(value) === '[object Object]';
 
@@ -34,6 +40,7 @@ function wrongType(caller: string, name: string, expected: string, value: unknow
 function memberOf(caller: string, source: unknown, forms: Form[]): [Form, unknown] {
   const expected = `one of ${forms.map((form) => `{ ${form} }`).join(', ')}`;
   if (!isRecord(source)) wrongType(caller, 'source', expected, source);
+  refuseOtherCopy(caller, 'source', source);
   const members = Object.entries(source).filter(([, value]) => value !== undefined);
   const names = members.map(([name]) => name as Form);
   if (names.length === 1 && forms.includes(names[0])) return [names[0], members[0][1]];
@@ -57,19 +64,70 @@ function bytesOf(caller: string, name: string, value: unknown, encode?: (text: s
   return copyOf(value as Uint8Array, length);
 }
 
-function derOf(caller: string, form: Form, value: unknown, kind?: KeyKind): Bytes {
-  const bytes = bytesOf(caller, form, value, form === 'pem' ? characterCodes : undefined);
+/** A key's DER has a short first field or a long-form length, where text that starts with "0" has neither. */
+const isDer = (bytes: Uint8Array) =>
+  bytes[0] === SEQUENCE && (bytes[1] >= 0x80 || bytes[2] === 2 || bytes[2] === SEQUENCE);
+
+function isRaw({ length }: Uint8Array): boolean {
+  return ALGORITHMS.some(({ lengths }) => [lengths.seed, lengths.publicKey, lengths.secretKey].includes(length));
+}
+
+/** From its first brace on, past any byte-order mark, and without the zero bytes of UTF-16. */
+function parseJwk(bytes: Uint8Array): object | undefined {
+  const start = bytes.findIndex((byte) => byte > 0x20 && byte < 0x80);
+  if (bytes[start] !== 0x7b) return undefined;
+  const decoder = new (hostGlobal('TextDecoder'))();
+  const text = bytes.subarray(start).filter(Boolean);
   try {
-    if (bytes.length === 0) refuse('is empty');
-    if (form === 'pem') return readPem(bytes, kind);
-    if (bytes[0] !== SEQUENCE && isPem(bytes)) refuse('is text. Pass it as { pem }');
-    const raw = ALGORITHMS.some(({ lengths: set }) =>
-      [set.seed, set.publicKey, set.secretKey].some((n) => n === bytes.length),
-    );
-    if (bytes[0] !== SEQUENCE && raw) refuse('looks like a raw key or seed. Pass the Uint8Array itself, or { seed }');
-    return copyOf(bytes);
+    return JSON.parse(decoder.decode(text));
+  } catch {
+    // Not the parser's own message, which quotes the text.
+    return undefined;
+  } finally {
+    text.fill(0);
+  }
+}
+
+/** The DER or the JWK that a file holds. */
+function readFile(form: Form, bytes: Bytes, kind?: KeyKind): Bytes | object {
+  if (bytes.length === 0) refuse('is empty');
+  const binary = bytes[0] === SEQUENCE && (form === 'der' || isDer(bytes));
+  // Whatever comes before a PEM block may start as DER does.
+  const surelyBinary = binary && (form === 'der' || isWholeDer(bytes));
+  if (!surelyBinary && isPem(bytes))
+    return form === 'der' ? refuse('is text. Pass it as { pem }') : readPem(bytes, kind);
+  const jwk = binary ? undefined : parseJwk(bytes);
+  if (jwk) return form === 'contents' ? jwk : refuse('is JSON. Pass it as { contents }');
+  if (!binary && !isText(bytes) && isRaw(bytes))
+    refuse('looks like a raw key or seed. Pass the Uint8Array itself, or { seed }');
+  refuseKnownFormat(bytes);
+  if (binary) return form === 'pem' ? refuse('is binary. Pass it as { der }') : copyOf(bytes);
+  if (form === 'pem') refuse('has no "-----BEGIN" line. Pass the whole text of a PEM file');
+  return form === 'der' ? malformed() : refuse('is not PEM, DER or a whole JWK');
+}
+
+/** The same for the member of a source. */
+function unwrap(caller: string, form: Form, value: unknown, kind?: KeyKind): Bytes | object {
+  if (form === 'jwk') {
+    const text = typeof value === 'string' || isBytes(value);
+    const advice = text ? ' Parse the JSON first, or pass it as { contents }.' : '';
+    return isRecord(value) ? value : wrongType(caller, form, 'an object', value, advice);
+  }
+  const bytes = bytesOf(caller, form, value, form === 'der' ? undefined : characterCodes);
+  try {
+    return readFile(form, bytes, kind);
   } finally {
     bytes.fill(0);
+  }
+}
+
+/** Wipes DER once it is read. */
+function partsIn(held: Bytes | object): KeyParts {
+  if (!isBytes(held)) return readJwk(held);
+  try {
+    return readDer(held);
+  } finally {
+    held.fill(0);
   }
 }
 
@@ -82,45 +140,59 @@ function expect(parts: KeyParts, wanted: Wanted): KeyParts {
 
 /** The parts are fresh arrays, which the caller keeps or wipes. */
 export function decodeKey(caller: string, source: unknown, wanted: Wanted = {}): KeyParts {
-  const [form, value] = memberOf(caller, source, ['pem', 'der', 'jwk']);
-  let der: Bytes | undefined;
+  const [form, value] = memberOf(caller, source, ['pem', 'der', 'jwk', 'contents']);
   try {
-    if (form === 'jwk') {
-      const text = typeof value === 'string' || isBytes(value);
-      if (!isRecord(value)) wrongType(caller, form, 'an object', value, text ? ' Parse the JSON first.' : '');
-      return expect(readJwk(value), wanted);
-    }
-    der = derOf(caller, form, value, wanted.kind);
-    return expect(readDer(der), wanted);
+    return expect(partsIn(unwrap(caller, form, value, wanted.kind)), wanted);
   } catch (error) {
-    throw explain(`${caller}: this ${form.toUpperCase()}`, error);
-  } finally {
-    der?.fill(0);
+    throw explain(`${caller}: this ${SUBJECTS[form]}`, error);
   }
 }
 
 function passphraseBytes(caller: string, passphrase: unknown): Bytes {
   try {
-    return bytesOf(caller, 'passphrase', passphrase, (text) => new TextEncoder().encode(text));
+    return bytesOf(caller, 'passphrase', passphrase, (text) => new (hostGlobal('TextEncoder'))().encode(text));
   } catch (error) {
     throw explain(`${caller}: passphrase`, error);
   }
 }
 
-/** Copies its inputs before it first waits. A key that is not encrypted is read as it is, as OpenSSL reads it. */
-export async function decryptKey(caller: string, source: unknown, passphrase: unknown): Promise<KeyParts> {
-  const [form, value] = memberOf(caller, source, ['pem', 'der']);
-  const secret = passphraseBytes(caller, passphrase);
-  let der: Bytes | undefined;
+/**
+ * CBC has no integrity, so whoever can tell bad padding from a bad key, in a file that they altered, can read the file.
+ * Every failure of `open`, which reads and checks the key, is therefore the same one as that of the padding.
+ */
+function openDecrypted<Key>(plain: Bytes | undefined, open: (der: Bytes) => Key): Key {
   try {
-    der = derOf(caller, form, value, 'secret');
-    if (labelOf(der) === 'ENCRYPTED PRIVATE KEY') der = await decrypt(caller, der, secret);
-    return expect(readDer(der), { kind: 'secret' });
+    if (plain) return open(plain);
   } catch (error) {
-    throw explain(`${caller}: this ${form.toUpperCase()}`, error);
+    if ((error as PqError).code === 'ERR_PQ_BACKEND') throw error;
+  }
+  const causes = "the passphrase is wrong, the file is damaged, or its key is not one of pqmagic's algorithms";
+  return refuse(`does not open: ${causes}`, 'ERR_PQ_PASSPHRASE');
+}
+
+/**
+ * Gives what `check` makes of the key's parts. It copies its inputs before it first waits. A key that is not encrypted
+ * is read as it is, as OpenSSL reads it.
+ */
+export async function decryptKey<Key>(
+  caller: string,
+  source: unknown,
+  passphrase: unknown,
+  check: (parts: KeyParts) => Key,
+): Promise<Key> {
+  const [form, value] = memberOf(caller, source, ['pem', 'der', 'contents']);
+  const secret = passphraseBytes(caller, passphrase);
+  const open = (held: Bytes | object) => check(expect(partsIn(held), { kind: 'secret' }));
+  let held: Bytes | object | undefined;
+  try {
+    held = unwrap(caller, form, value, 'secret');
+    if (!isBytes(held) || labelOf(held) !== 'ENCRYPTED PRIVATE KEY') return open(held);
+    return openDecrypted(await decrypt(caller, held, secret), open);
+  } catch (error) {
+    throw explain(`${caller}: this ${SUBJECTS[form]}`, error);
   } finally {
     secret.fill(0);
-    der?.fill(0);
+    if (isBytes(held)) held.fill(0);
   }
 }
 

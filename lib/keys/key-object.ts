@@ -1,26 +1,40 @@
 // What the four kinds of key object have in common.
 
-import { copyOf } from '../checks/bytes.ts';
+import { copyOf, isBytes } from '../checks/bytes.ts';
 import { describe, describeName, PqError } from '../checks/errors.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import { encodeDer, encodeJwk, encodePem, type KeyParts } from './key-files.ts';
 import type { Spec } from './key-spec.ts';
-import type { Jwk, Key, SecretKey } from './key-types.ts';
+import type { Jwk, Key } from './key-types.ts';
 import { Material } from './material.ts';
 
+/** What stands behind a key object. */
+interface Inside {
+  readonly material: Material;
+  publicKey?: unknown;
+}
+
+/**
+ * A key is known by a token, because a private field cannot be read through a reactive library's proxy. The token is a
+ * function, which such libraries pass on unwrapped, and it shows nothing to a console.
+ */
+const TOKEN = Symbol('pqmagic key');
+const insides = new WeakMap<object, Inside>();
+
+function insideOf(value: unknown): Inside | undefined {
+  if (typeof value !== 'object' || value === null || isBytes(value)) return undefined;
+  return insides.get((value as Record<symbol, object>)[TOKEN]);
+}
+
 /** The material of a key object. Anything else has none. */
-export let materialOf: (value: unknown) => Material | undefined;
+export const materialOf = (value: unknown): Material | undefined => insideOf(value)?.material;
 
 export class KeyObject<Kind> implements Key<Kind> {
   readonly kind: Kind;
   readonly algorithm: string;
-  /** Behind a function, because a browser's console shows private fields. */
-  readonly #material: () => Material;
   declare [Symbol.dispose]: () => void;
 
   static {
-    materialOf = (value) =>
-      typeof value === 'object' && value !== null && #material in value ? value.#material() : undefined;
     // Compilers lower `using` to the registered symbol where the engine has none of its own.
     Object.defineProperty(KeyObject.prototype, Symbol.dispose ?? Symbol.for('Symbol.dispose'), {
       value: KeyObject.prototype.destroy,
@@ -32,7 +46,11 @@ export class KeyObject<Kind> implements Key<Kind> {
   constructor(kind: Kind, material: Material) {
     this.kind = kind;
     this.algorithm = material.spec.name;
-    this.#material = () => material;
+    const token = () => {};
+    insides.set(token, { material });
+    Object.defineProperty(this, TOKEN, { value: token });
+    // biome-ignore lint/correctness/noConstructorReturn: a proxy cannot be cloned, so postMessage and IndexedDB throw, where they would keep an empty shell.
+    return new Proxy(this, {});
   }
 
   export(format: 'raw' | 'der'): Bytes;
@@ -54,26 +72,18 @@ export class KeyObject<Kind> implements Key<Kind> {
   }
 }
 
-export class SecretKeyObject<Kind, Public, S extends Spec> extends KeyObject<Kind> implements SecretKey<Kind, Public> {
-  readonly #PublicKey: new (
-    material: Material<S>,
-  ) => Public;
-  #publicKey: Public | undefined;
+/** A secret key's public key. It is made at its first use, and prepared at its first operation: most need neither. */
+export function publicKeyOf<S extends Spec, Public>(
+  key: unknown,
+  PublicKey: new (material: Material<S>) => Public,
+): Public {
+  const { engine, spec, parts } = own<S>(key, 'publicKey');
+  const inside = insideOf(key) as Inside;
+  inside.publicKey ??= new PublicKey(new Material(engine, spec, { publicKey: copyOf(parts.publicKey as Bytes) }));
+  return inside.publicKey as Public;
+}
 
-  constructor(kind: Kind, material: Material<S>, PublicKey: new (material: Material<S>) => Public) {
-    super(kind, material);
-    this.#PublicKey = PublicKey;
-  }
-
-  /** Made at its first use, and prepared at its first operation: most secret keys need neither. */
-  get publicKey(): Public {
-    const { engine, spec, parts } = own<S>(this, 'publicKey');
-    this.#publicKey ??= new this.#PublicKey(
-      new Material(engine, spec, { publicKey: copyOf(parts.publicKey as Bytes) }),
-    );
-    return this.#publicKey;
-  }
-
+export class SecretKeyObject<Kind> extends KeyObject<Kind> {
   exportSeed(): Bytes {
     const material = own(this, 'exportSeed');
     const call = `${material.spec.name} exportSeed`;

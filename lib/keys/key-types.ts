@@ -4,7 +4,12 @@
 import type { Abortable, ByteStream, Bytes, SignOptions, VerifyOptions } from '../checks/value-types.ts';
 
 /** PKCS#8 for a secret key; SPKI or an X.509 certificate (its key is read, nothing is validated) for a public one. */
-export type Encoded = { der: Uint8Array } | { pem: string | Uint8Array } | { jwk: Jwk };
+export type Encoded =
+  | { der: Uint8Array }
+  | { pem: string | Uint8Array }
+  | { jwk: Jwk }
+  /** What a key file holds, whichever of the three it is. */
+  | { contents: string | Uint8Array };
 
 /** Other members are ignored. */
 export interface Jwk {

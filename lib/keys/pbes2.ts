@@ -89,20 +89,14 @@ async function deriveKey(caller: string, passphrase: Bytes, scheme: Scheme, usag
   }
 }
 
-/** The PKCS#8 inside `der`. */
-export async function decrypt(caller: string, der: Uint8Array, passphrase: Bytes): Promise<Bytes> {
+/** What `der` decrypts to, or undefined if its padding is wrong. The caller must not let anyone learn which. */
+export async function decrypt(caller: string, der: Uint8Array, passphrase: Bytes): Promise<Bytes | undefined> {
   const [scheme, cipherText] = readEncrypted(der);
   const key = await deriveKey(caller, passphrase, scheme, 'decrypt');
-  let plain: Bytes | undefined;
-  try {
-    plain = new Uint8Array(await crypto.subtle.decrypt({ name: 'AES-CBC', iv: scheme.iv }, key, cipherText));
-    // One wrong passphrase in 256 gives valid padding, so the start of the result is checked too.
-    fieldsOf(plain).integer();
-    return plain;
-  } catch {
-    plain?.fill(0);
-    return refuse('does not open: the passphrase is wrong, or the file is damaged', 'ERR_PQ_PASSPHRASE');
-  }
+  return crypto.subtle.decrypt({ name: 'AES-CBC', iv: scheme.iv }, key, cipherText).then(
+    (plain) => new Uint8Array(plain),
+    () => undefined,
+  );
 }
 
 export async function encrypt(caller: string, pkcs8: Bytes, passphrase: Bytes): Promise<Bytes> {

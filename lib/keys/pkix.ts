@@ -15,6 +15,7 @@ import {
 } from '../encoding/der.ts';
 import { refuse } from '../encoding/refusal.ts';
 import { type Algorithm, algorithmNamed, isDsa } from '../table/algorithms.ts';
+import { REQUEST } from './identify.ts';
 import { DILITHIUM, readAlgorithm, refuseForeign } from './oids.ts';
 import { type KeyParts, type KeyView, ownParts } from './parts.ts';
 
@@ -34,9 +35,19 @@ export function fieldsOf(der: Uint8Array): DerReader {
   return fields;
 }
 
+/** The fields of a key or a certificate. OpenSSL's trusted certificate has its settings after them, which are not read. */
+function outerFields(der: Uint8Array): DerReader {
+  const file = new DerReader(der);
+  const fields = file.read(SEQUENCE);
+  if (file.tag === SEQUENCE && labelOfFields(new DerReader(fields)) === 'CERTIFICATE') file.read(SEQUENCE);
+  file.end();
+  return new DerReader(fields);
+}
+
+export const labelOf = (der: Uint8Array): Label => labelOfFields(outerFields(der));
+
 /** The first two tags tell the structures apart. */
-export function labelOf(der: Uint8Array): Label {
-  const fields = fieldsOf(der);
+function labelOfFields(fields: DerReader): Label {
   if (fields.optional(INTEGER)) {
     if (fields.tag === INTEGER) refuseForeign('an RSA or classical DSA key');
     if (fields.tag === OCTET_STRING) refuseForeign('an EC key');
@@ -61,7 +72,9 @@ function readCertificate(fields: DerReader): KeyParts {
   fields.end();
   body.optional(CERTIFICATE_VERSION);
   // The serial number, signature algorithm, issuer, validity and subject come before the key.
-  for (const tag of [INTEGER, SEQUENCE, SEQUENCE, SEQUENCE, SEQUENCE]) body.read(tag);
+  for (const tag of [INTEGER, SEQUENCE, SEQUENCE]) body.read(tag);
+  if (body.tag === ATTRIBUTES) refuse(`holds ${REQUEST} -inform der`);
+  for (const tag of [SEQUENCE, SEQUENCE]) body.read(tag);
   return readSpki(body.sequence());
 }
 
@@ -112,7 +125,7 @@ export function readDer(der: Uint8Array): KeyParts {
   if (label === 'ENCRYPTED PRIVATE KEY')
     refuse('holds an encrypted key. Open it with decryptSecretKey', 'ERR_PQ_PASSPHRASE');
   const read = { 'PRIVATE KEY': readPkcs8, 'PUBLIC KEY': readSpki, CERTIFICATE: readCertificate }[label];
-  return read(fieldsOf(der));
+  return read(outerFields(der));
 }
 
 /** PKCS#8 of the seed, else of the expanded key, else SPKI. */

@@ -2,6 +2,7 @@
 
 import { describe, PqError } from '../checks/errors.ts';
 import { backends } from '../engine/backends.ts';
+import { refuseOtherCopy } from '../keys/identify.ts';
 import { decodeKey, decryptKey, encryptKey, type KeyParts } from '../keys/key-files.ts';
 import { describeKey, materialOf, partsOf } from '../keys/key-object.ts';
 import type * as api from '../keys/key-types.ts';
@@ -28,7 +29,9 @@ export async function decryptSecretKey(
   passphrase: string | Uint8Array,
 ): Promise<api.DecapsulationKey | api.SigningKey> {
   const call = 'decryptSecretKey';
-  return keyOf(call, await decryptKey(call, source, passphrase)) as api.DecapsulationKey | api.SigningKey;
+  return (await decryptKey(call, source, passphrase, (parts) => keyOf(call, parts))) as
+    | api.DecapsulationKey
+    | api.SigningKey;
 }
 
 /** Writes encrypted PKCS#8 as PEM, which OpenSSL reads. */
@@ -38,7 +41,10 @@ export async function encryptSecretKey(
 ): Promise<string> {
   const call = 'encryptSecretKey';
   const material = materialOf(key);
-  if (!material) throw new PqError('ERR_PQ_TYPE', `${call}: key must be a key object, got ${describe(key)}.`);
+  if (!material) {
+    refuseOtherCopy(call, 'key', key);
+    throw new PqError('ERR_PQ_TYPE', `${call}: key must be a key object, got ${describe(key)}.`);
+  }
   if (!material.secret) {
     throw new PqError(
       'ERR_PQ_ALGORITHM',

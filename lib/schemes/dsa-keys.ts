@@ -7,7 +7,7 @@ import type { Abortable, ByteStream, Bytes, SignOptions, VerifyOptions } from '.
 import { runOne } from '../engine/batch.ts';
 import { onlyResult, runOneAsync } from '../engine/batch-async.ts';
 import type { Item } from '../engine/request.ts';
-import { KeyObject, own, SecretKeyObject } from '../keys/key-object.ts';
+import { KeyObject, own, publicKeyOf, SecretKeyObject } from '../keys/key-object.ts';
 import type * as api from '../keys/key-types.ts';
 import type { Material } from '../keys/material.ts';
 import {
@@ -118,9 +118,13 @@ function signingItem(call: string, key: DsaKey, message: unknown, options: Optio
 
 const signs = (call: string, key: DsaKey, item: Item) => runOne(key.engine, call, key.spec.sign, item);
 
-export class SigningKey extends SecretKeyObject<'signing', VerifyingKey, DsaSpec> implements api.SigningKey {
+export class SigningKey extends SecretKeyObject<'signing'> implements api.SigningKey {
   constructor(material: DsaKey) {
-    super('signing', material, VerifyingKey);
+    super('signing', material);
+  }
+
+  get publicKey(): VerifyingKey {
+    return publicKeyOf(this, VerifyingKey);
   }
 
   sign(message: Uint8Array, options?: SignOptions): Bytes {

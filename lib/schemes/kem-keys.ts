@@ -5,7 +5,7 @@ import { randomnessOf, readOptions } from '../checks/options.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import { runOne } from '../engine/batch.ts';
 import { Item } from '../engine/request.ts';
-import { KeyObject, own, SecretKeyObject } from '../keys/key-object.ts';
+import { KeyObject, own, publicKeyOf, SecretKeyObject } from '../keys/key-object.ts';
 import type * as api from '../keys/key-types.ts';
 import type { Material } from '../keys/material.ts';
 import type { KemSpec } from './kem-spec.ts';
@@ -31,12 +31,13 @@ export class EncapsulationKey extends KeyObject<'encapsulation'> implements api.
   }
 }
 
-export class DecapsulationKey
-  extends SecretKeyObject<'decapsulation', EncapsulationKey, KemSpec>
-  implements api.DecapsulationKey
-{
+export class DecapsulationKey extends SecretKeyObject<'decapsulation'> implements api.DecapsulationKey {
   constructor(material: Material<KemSpec>) {
-    super('decapsulation', material, EncapsulationKey);
+    super('decapsulation', material);
+  }
+
+  get publicKey(): EncapsulationKey {
+    return publicKeyOf(this, EncapsulationKey);
   }
 
   decapsulate(cipherText: Uint8Array): Bytes {

@@ -1,10 +1,11 @@
 // Raw keys as arguments: checking their lengths, and preparing them for the length of a batch.
 
-import { checkBytes, checkLength, copyOf, isBytes } from '../checks/bytes.ts';
+import { checkBytes, checkLength, copyOf, isBytes, viewOf } from '../checks/bytes.ts';
 import { PqError } from '../checks/errors.ts';
 import type { Batch } from '../engine/batch.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Item } from '../engine/request.ts';
+import { isFile, refuseOtherCopy } from '../keys/identify.ts';
 import { keyArgument, materialOf } from '../keys/key-object.ts';
 import type { Spec } from '../keys/key-spec.ts';
 import { Material } from '../keys/material.ts';
@@ -25,13 +26,20 @@ export function rawKey(call: string, spec: Spec, name: 'secretKey' | 'publicKey'
     advice = 'That is the length of a round-3 Dilithium key, which ML-DSA cannot use.';
   } else if (name === 'secretKey' && length === spec.lengths.seed && !order) {
     advice = 'If this is a seed, pass it to keygen, or as { seed } to importSecretKey.';
+  } else if (isFile(viewOf(value as Uint8Array, 0, length))) {
+    advice =
+      'This looks like a file, not a raw key. Import PEM, DER or a JWK as { contents }, and decode hex or base64 first.';
   }
   if (!advice) return checkLength(call, name, value, expected, order);
   throw new PqError('ERR_PQ_LENGTH', `${call}: ${name} must be ${expected} bytes, got ${length}. ${advice}`);
 }
 
 export function rawKeyLength(call: string, name: string, value: unknown): number {
-  if (isBytes(value) || !materialOf(value)) return checkBytes(call, name, value);
+  if (isBytes(value)) return checkBytes(call, name, value);
+  if (!materialOf(value)) {
+    refuseOtherCopy(call, name, value);
+    return checkBytes(call, name, value);
+  }
   throw new PqError(
     'ERR_PQ_TYPE',
     `${call}: ${name} must be a Uint8Array, got a key object. Call the key's own method.`,

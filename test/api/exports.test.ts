@@ -13,7 +13,10 @@ const words = (text) => text.split(' ').sort();
 /** Every name on an object and its prototypes. */
 function members(value) {
   if (value === Object.prototype) return [];
-  const own = Reflect.ownKeys(value).map((name) => (name === Symbol.dispose ? 'dispose' : name));
+  // A key's token is under a symbol that nobody else has.
+  const own = Reflect.ownKeys(value)
+    .map((name) => (name === Symbol.dispose ? 'dispose' : name))
+    .filter((name) => name.description !== 'pqmagic key');
   return [...own, ...members(Object.getPrototypeOf(value))].filter((name) => name !== 'constructor').sort();
 }
 

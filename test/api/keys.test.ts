@@ -162,8 +162,8 @@ describe.each(SCHEMES)('$set on $backend', ({ scheme }) => {
     const key = scheme.importSecretKey({ seed });
     const shown = { kind: key.kind, algorithm: scheme.name };
     expect(JSON.parse(JSON.stringify(key))).toEqual(shown);
-    expect(structuredClone(key)).toEqual(shown);
-    expect(Reflect.ownKeys(key)).toEqual(Object.keys(shown));
+    expect(() => structuredClone(key)).toThrow();
+    expect(Object.getOwnPropertyNames(key)).toEqual(Object.keys(shown));
     const output = new PassThrough();
     new Console(output).log('%s %o %O', key, key, key);
     const everything = inspect(key, { showHidden: true, getters: true, depth: null, customInspect: false });

@@ -9,7 +9,7 @@ const parts = { algorithm, seed: partsOf(algorithm).seed };
 const plain = encodeDer(parts);
 const PASSPHRASE = 'pässword 🔑';
 const der = encrypted(plain, PASSPHRASE);
-const open = (source, passphrase = PASSPHRASE) => decryptKey('open', source, passphrase);
+const open = (source, passphrase = PASSPHRASE) => decryptKey('open', source, passphrase, (parts) => parts);
 
 afterEach(() => vi.unstubAllGlobals());
 

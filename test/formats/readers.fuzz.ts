@@ -126,7 +126,9 @@ async function check({ passphrase, ...source }) {
   const kind = pick([undefined, 'secret', 'public']);
   let parts: KeyParts;
   try {
-    parts = passphrase ? await decryptKey('read', source, passphrase) : decodeKey('read', source, { kind });
+    parts = passphrase
+      ? await decryptKey('read', source, passphrase, (parts) => parts)
+      : decodeKey('read', source, { kind });
   } catch (error) {
     if (!(error instanceof PqError)) throw error;
     ok(/^read: this (PEM|DER|JWK) [ -~]{8,200}\.$|"(kty|alg)"/.test(error.message), error.message);

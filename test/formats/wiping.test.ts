@@ -57,7 +57,7 @@ test.each([
   ['reading DER', () => wipeParts(decodeKey('x', { der: both }))],
   ['reading PEM', () => wipeParts(decodeKey('x', { pem: text }))],
   ['reading a JWK', () => wipeParts(decodeKey('x', { jwk }))],
-  ['decrypting', async () => wipeParts(await decryptKey('x', { der: locked }, PASSPHRASE))],
+  ['decrypting', async () => decryptKey('x', { der: locked }, PASSPHRASE, wipeParts)],
   ['writing PEM', () => encodePem({ algorithm, seed })],
   ['writing a JWK', () => encodeJwk('x', { algorithm, seed, publicKey })],
   ['encrypting', () => encryptKey('x', { algorithm, seed }, PASSPHRASE)],
@@ -66,7 +66,7 @@ test.each([
   ['refusing a wrong label', refused(() => decodeKey('x', { pem: mislabelled }))],
   ['refusing a short JWK', refused(() => decodeKey('x', { jwk: { ...jwk, pub: 'AAAA' } }))],
   ['refusing another algorithm', refused(() => decodeKey('x', { pem: text }, { algorithm: 'ML-DSA-44' }))],
-  ['refusing a passphrase', refused(() => decryptKey('x', { der: locked }, `${PASSPHRASE}!`))],
+  ['refusing a passphrase', refused(() => decryptKey('x', { der: locked }, `${PASSPHRASE}!`, wipeParts))],
 ])('%s leaves no secret in any buffer', async (_, work) => {
   expect(await leftovers(work)).toBe(0);
 });
