@@ -25,9 +25,15 @@ if (theirs === ours) refuse('That is this checkout. To see the noise, race again
 if (!existsSync(join(theirs, 'dist/index.cjs')))
   refuse(`${theirs} is not built. Run \`npm run setup && npm run build\` there.`);
 
+/** Gives each lap with this checkout's time first, whichever was loaded first. */
 function runRace(race: Race): Lap[] {
   const args = [...process.execArgv, RACE, JSON.stringify(race)];
-  return JSON.parse(String(execFileSync(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] })));
+  const laps: Lap[] = JSON.parse(
+    String(execFileSync(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] })),
+  );
+  if (laps.length === 0) refuse(`No operation matches ${only}.`);
+  if (race.checkouts[0] === ours) return laps;
+  return laps.map((lap) => ({ ...lap, microseconds: lap.microseconds.reverse(), ratio: 1 / lap.ratio }));
 }
 
 function compare(name: BackendName): void {
@@ -35,16 +41,18 @@ function compare(name: BackendName): void {
     const checkouts = turn % 2 ? [theirs, ours] : [ours, theirs];
     return runRace({ checkouts, backend: name, only: only.source, batches, seconds: seconds / PROCESSES });
   }).flat();
-  if (laps.length === 0) refuse(`No operation matches ${only}.`);
   const medians: number[] = [];
   const rows = [...new Set(laps.map(({ label }) => label))].map((label) => {
-    const [here, there] = [ours, theirs].map((checkout) =>
-      laps.filter((lap) => lap.label === label && lap.checkout === checkout).map((lap) => lap.microseconds),
-    );
-    const ratios = here.map((time, turn) => time / there[turn]);
+    const own = laps.filter((lap) => lap.label === label);
+    const ratios = own.map(({ ratio }) => ratio);
     const [low, median, high] = [0.25, 0.5, 0.75].map((share) => quantile(ratios, share));
     medians.push(median);
-    const both = [here, there].map((each) => quantile(each, 0.5).toFixed(2));
+    const both = [0, 1].map((side) =>
+      quantile(
+        own.map((lap) => lap.microseconds[side]),
+        0.5,
+      ).toFixed(2),
+    );
     return [label, ...both, change(median, 1, 1), `${change(low, 1, 1)} to ${change(high, 1, 1)}`];
   });
   printTable(
