@@ -1,12 +1,12 @@
-/* Keccak-f[1600] on one to four states. backend.c says which CPU takes which.
+/* Keccak-f[1600] on one, two or four states. backend.c says which CPU takes which.
  *
  *   x5-x17, x19-x30   one state, with each word rotated by an amount that the next instruction's shifted operand makes
  *                     up, so that a round has no rotation of its own
  *   v0-v24            two states
  *   x0-x4, v25-v31    spare
  *
- * The code for three and four keeps the integer and the vector pipes busy together. For three, one scalar round goes
- * beside each vector round. For four, two do, and the scalar state is changed half way.
+ * The code for four keeps the integer and the vector pipes busy together. Two scalar rounds go beside each vector round,
+ * and the scalar state is changed half way.
  * scripts/generate/neon-keccak.ts lays out the rounds. */
 #include "backends/asm.h"
 
@@ -23,8 +23,6 @@
 .equ CONSTANTS_END, 200
 .equ VECTOR_STATES, 208
 .equ FRAME, 224
-.equ CONSTANTS, FRAME
-.equ FRAME_WITH_CONSTANTS, CONSTANTS + 24 * 8
 
 #include "generated/keccak_rounds.inc"
 #include "generated/keccak_scalar.inc"
@@ -81,15 +79,12 @@
   .endif
 .endm
 
-.macro twelve_vectors operation, pointer
-  \operation {v16.2d, v17.2d, v18.2d, v19.2d}, [\pointer], #64
-  \operation {v20.2d, v21.2d, v22.2d, v23.2d}, [\pointer], #64
-  \operation {v24.2d, v25.2d, v26.2d, v27.2d}, [\pointer]
-.endm
-
+/* Into v16 to v27, where scalar_rounds finds them. */
 .macro all_constants spare
   find_constants \spare
-  twelve_vectors ld1, \spare
+  ld1 {v16.2d, v17.2d, v18.2d, v19.2d}, [\spare], #64
+  ld1 {v20.2d, v21.2d, v22.2d, v23.2d}, [\spare], #64
+  ld1 {v24.2d, v25.2d, v26.2d, v27.2d}, [\spare]
 .endm
 
 .macro vector_iota pointer
@@ -156,16 +151,6 @@
 
 PQ_HIDDEN(pq_keccak_constants)
 
-/* Moves a round constant from a vector lane to x0. Round 0 has its constant as an immediate. */
-.macro constant_from_lane round, lane
-  .if \round > 0
-    mov x0, \lane
-  .endif
-.endm
-
-.macro nothing index
-.endm
-
 /* A keccak_kernels.permute with one lane. */
 PQ_FUNCTION(pq_neon_keccak_x1)
   open_frame SCALAR_FRAME
@@ -174,7 +159,7 @@ PQ_FUNCTION(pq_neon_keccak_x1)
   str x0, [sp, #SCALAR_STATES]
   all_constants x2
   scalar_load
-  scalar_rounds constant_from_lane, nothing
+  scalar_rounds
   ldr x0, [sp, #SCALAR_STATES]
   scalar_store
   saved_scalars ldp
@@ -189,44 +174,7 @@ PQ_FUNCTION(pq_neon_keccak_x2_sha3)
   two_states sha3
 PQ_END(pq_neon_keccak_x2_sha3)
 
-PQ_FUNCTION(pq_neon_keccak_x2_mixed)
-  two_states mixed
-PQ_END(pq_neon_keccak_x2_mixed)
-
-/* One vector round goes between each two constants of the scalar rounds. No register is free to hold those. */
-.macro mixed_part index
-  mixed_round_\index
-.endm
-
-.macro constant_for_both round, lane
-  ldr x0, [sp, #(CONSTANTS + 8 * \round)]
-  dup v25.2d, x0
-  eor v0.16b, v0.16b, v25.16b
-.endm
-
-PQ_FUNCTION(pq_neon_keccak_x3_mixed)
-  open_frame FRAME_WITH_CONSTANTS
-  saved_scalars stp
-  saved_vectors stp
-  stp x0, x1, [sp, #VECTOR_STATES]
-  str x2, [sp, #SCALAR_STATES]
-  all_constants x3
-  add x3, sp, #CONSTANTS
-  twelve_vectors st1, x3
-  vector_load
-  mov x0, x2
-  scalar_load
-  scalar_rounds constant_for_both, mixed_part
-  ldr x0, [sp, #SCALAR_STATES]
-  scalar_store
-  ldp x0, x1, [sp, #VECTOR_STATES]
-  vector_store
-  saved_vectors ldp
-  saved_scalars ldp
-  close_frame FRAME_WITH_CONSTANTS
-PQ_END(pq_neon_keccak_x3_mixed)
-
-PQ_FUNCTION(pq_neon_keccak_x4)
+.macro four_states kind
   open_frame
   saved_scalars stp
   saved_vectors stp
@@ -245,11 +193,11 @@ PQ_FUNCTION(pq_neon_keccak_x4)
   scalar_load
   scalar_turn
 2:
-  scalar_round_with_neon_first_half
+  scalar_round_with_\kind\()_first_half
   ldr x0, [sp, #SCALAR_CONSTANT]
   ldur x2, [x0, #-8]
   eor x5, x5, x2 /* iota */
-  scalar_round_with_neon_second_half
+  scalar_round_with_\kind\()_second_half
   ldp x3, x0, [sp, #VECTOR_CONSTANT]
   ldr x1, [sp, #CONSTANTS_END]
   ldr x2, [x0], #16
@@ -269,7 +217,15 @@ PQ_FUNCTION(pq_neon_keccak_x4)
   saved_vectors ldp
   saved_scalars ldp
   close_frame
+.endm
+
+PQ_FUNCTION(pq_neon_keccak_x4)
+  four_states neon
 PQ_END(pq_neon_keccak_x4)
+
+PQ_FUNCTION(pq_neon_keccak_x4_sha3)
+  four_states mixed
+PQ_END(pq_neon_keccak_x4_sha3)
 
 /* Every register that a call may change. Writing the low half of v8-v15, which the caller owns, zeroes the rest. */
 PQ_FUNCTION(pq_neon_clear_registers)

@@ -61,9 +61,6 @@ export const LOOPED = {
 
 // ---- All the rounds, written out. No word moves: pi only renames the registers, and after 24 rounds all are home.
 
-/** Calls the macro that brings a round's constant to x0, with the round and the lane of v16 to v27 that can hold it. */
-export const CONSTANT = '\\constant';
-
 /** The fewest that let every word come out unturned. */
 const STEERED_ROUNDS = 9;
 
@@ -104,7 +101,8 @@ function unrolledRound(out: Listing, a: Word[], round: number): Word[] {
     const masks = COLUMNS.map((x) => out.emit('bic', `x${x}`, b[along(row + x, 2)], b[along(row + x, 1)]));
     for (const x of COLUMNS) {
       after[row + x] = out.emit('eor', b[row + x].register, b[row + x], masks[x]);
-      if (row + x === 0) out.lines.push(`${CONSTANT} ${round}, v${16 + (round >> 1)}.d[${round & 1}]`);
+      // v16 to v27 hold the round constants. The first is an immediate.
+      if (row + x === 0 && round > 0) out.lines.push(`mov x0, v${16 + (round >> 1)}.d[${round & 1}]`);
     }
     if (row === 0) after[0] = out.emit('eor', after[0].register, after[0], held(round > 0 ? 'x0' : '#1'));
   }

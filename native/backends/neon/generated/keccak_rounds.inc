@@ -229,152 +229,6 @@
   bcax v24.16b, v24.16b, v29.16b, v27.16b
 .endm
 
-.macro mixed_round_0
-  eor v25.16b, v0.16b, v5.16b
-  eor v26.16b, v1.16b, v6.16b
-  eor v27.16b, v2.16b, v7.16b
-  eor v28.16b, v3.16b, v8.16b
-  eor v29.16b, v4.16b, v9.16b
-  eor v25.16b, v25.16b, v10.16b
-  eor v26.16b, v26.16b, v11.16b
-.endm
-
-.macro mixed_round_1
-  eor v27.16b, v27.16b, v12.16b
-  eor v28.16b, v28.16b, v13.16b
-  eor v29.16b, v29.16b, v14.16b
-  eor v25.16b, v25.16b, v15.16b
-  eor v26.16b, v26.16b, v16.16b
-  eor v27.16b, v27.16b, v17.16b
-  eor v28.16b, v28.16b, v18.16b
-  eor v29.16b, v29.16b, v19.16b
-.endm
-
-.macro mixed_round_2
-  eor v25.16b, v25.16b, v20.16b
-  eor v26.16b, v26.16b, v21.16b
-  eor v27.16b, v27.16b, v22.16b
-  eor v28.16b, v28.16b, v23.16b
-  eor v29.16b, v29.16b, v24.16b
-  rax1 v30.2d, v25.2d, v27.2d
-  rax1 v31.2d, v28.2d, v25.2d
-  rax1 v25.2d, v26.2d, v28.2d
-.endm
-
-.macro mixed_round_3
-  rax1 v28.2d, v29.2d, v26.2d
-  rax1 v26.2d, v27.2d, v29.2d
-  xar v6.2d, v6.2d, v30.2d, #20
-  xar v27.2d, v2.2d, v25.2d, #2
-  xar v2.2d, v12.2d, v25.2d, #21
-  xar v12.2d, v13.2d, v26.2d, #39
-  xar v13.2d, v19.2d, v31.2d, #56
-  xar v19.2d, v23.2d, v26.2d, #8
-.endm
-
-.macro mixed_round_4
-  xar v29.2d, v8.2d, v26.2d, #9
-  xar v8.2d, v16.2d, v30.2d, #19
-  xar v16.2d, v7.2d, v25.2d, #58
-  xar v7.2d, v10.2d, v28.2d, #61
-  xar v10.2d, v3.2d, v26.2d, #36
-  xar v3.2d, v18.2d, v26.2d, #43
-  xar v18.2d, v17.2d, v25.2d, #49
-  xar v17.2d, v11.2d, v30.2d, #54
-.endm
-
-.macro mixed_round_5
-  xar v11.2d, v9.2d, v31.2d, #44
-  xar v9.2d, v22.2d, v25.2d, #3
-  xar v22.2d, v14.2d, v31.2d, #25
-  xar v14.2d, v20.2d, v28.2d, #46
-  xar v20.2d, v4.2d, v31.2d, #37
-  xar v4.2d, v24.2d, v31.2d, #50
-  xar v23.2d, v15.2d, v28.2d, #23
-  xar v15.2d, v1.2d, v30.2d, #63
-.endm
-
-.macro mixed_round_6
-  xar v24.2d, v21.2d, v30.2d, #62
-  xar v21.2d, v5.2d, v28.2d, #28
-  eor v5.16b, v0.16b, v28.16b
-  bic v28.16b, v2.16b, v6.16b
-  bic v30.16b, v3.16b, v2.16b
-  bic v25.16b, v4.16b, v3.16b
-  bic v26.16b, v5.16b, v4.16b
-  bic v31.16b, v6.16b, v5.16b
-.endm
-
-.macro mixed_round_7
-  eor v0.16b, v5.16b, v28.16b
-  eor v1.16b, v6.16b, v30.16b
-  eor v2.16b, v2.16b, v25.16b
-  eor v3.16b, v3.16b, v26.16b
-  eor v4.16b, v4.16b, v31.16b
-  bic v28.16b, v7.16b, v11.16b
-  bic v30.16b, v8.16b, v7.16b
-  bic v25.16b, v9.16b, v8.16b
-.endm
-
-.macro mixed_round_8
-  bic v26.16b, v10.16b, v9.16b
-  bic v31.16b, v11.16b, v10.16b
-  eor v5.16b, v10.16b, v28.16b
-  eor v6.16b, v11.16b, v30.16b
-  eor v7.16b, v7.16b, v25.16b
-  eor v8.16b, v8.16b, v26.16b
-  eor v9.16b, v9.16b, v31.16b
-  bic v28.16b, v12.16b, v16.16b
-.endm
-
-.macro mixed_round_9
-  bic v30.16b, v13.16b, v12.16b
-  bic v25.16b, v14.16b, v13.16b
-  bic v26.16b, v15.16b, v14.16b
-  bic v31.16b, v16.16b, v15.16b
-  eor v10.16b, v15.16b, v28.16b
-  eor v11.16b, v16.16b, v30.16b
-  eor v12.16b, v12.16b, v25.16b
-  eor v13.16b, v13.16b, v26.16b
-.endm
-
-.macro mixed_round_10
-  eor v14.16b, v14.16b, v31.16b
-  bic v28.16b, v17.16b, v21.16b
-  bic v30.16b, v18.16b, v17.16b
-  bic v25.16b, v19.16b, v18.16b
-  bic v26.16b, v20.16b, v19.16b
-  bic v31.16b, v21.16b, v20.16b
-  eor v15.16b, v20.16b, v28.16b
-  eor v16.16b, v21.16b, v30.16b
-.endm
-
-.macro mixed_round_11
-  eor v17.16b, v17.16b, v25.16b
-  eor v18.16b, v18.16b, v26.16b
-  eor v19.16b, v19.16b, v31.16b
-  bcax v20.16b, v27.16b, v22.16b, v29.16b
-  bcax v21.16b, v29.16b, v23.16b, v22.16b
-  bcax v22.16b, v22.16b, v24.16b, v23.16b
-  bcax v23.16b, v23.16b, v27.16b, v24.16b
-  bcax v24.16b, v24.16b, v29.16b, v27.16b
-.endm
-
-.macro mixed_round
-  mixed_round_0
-  mixed_round_1
-  mixed_round_2
-  mixed_round_3
-  mixed_round_4
-  mixed_round_5
-  mixed_round_6
-  mixed_round_7
-  mixed_round_8
-  mixed_round_9
-  mixed_round_10
-  mixed_round_11
-.endm
-
 .macro scalar_turn
   ror x6, x6, #44
   ror x7, x7, #23
@@ -792,5 +646,310 @@
   eor v24.16b, v24.16b, v26.16b
   eor x30, x30, x3, ror #52
   eor v22.16b, v22.16b, v27.16b
+  eor x28, x28, x4, ror #17
+.endm
+
+.macro scalar_round_with_mixed_first_half
+  eor x0, x5, x10, ror #13
+  eor v25.16b, v0.16b, v5.16b
+  eor x1, x6, x11, ror #44
+  eor x2, x7, x12, ror #26
+  eor v26.16b, v1.16b, v6.16b
+  eor x3, x8, x13, ror #63
+  eor x4, x9, x14, ror #17
+  eor v27.16b, v2.16b, v7.16b
+  eor x0, x0, x15, ror #63
+  eor x1, x1, x16, ror #58
+  eor x2, x2, x17, ror #39
+  eor v28.16b, v3.16b, v8.16b
+  eor x3, x3, x19, ror #56
+  eor x4, x4, x20, ror #46
+  eor v29.16b, v4.16b, v9.16b
+  eor x0, x0, x21, ror #57
+  eor x1, x1, x22, ror #14
+  eor v25.16b, v25.16b, v10.16b
+  eor x2, x2, x23, ror #13
+  eor x3, x3, x24, ror #49
+  eor v26.16b, v26.16b, v11.16b
+  eor x4, x4, x25, ror #43
+  eor x0, x0, x26, ror #22
+  eor v27.16b, v27.16b, v12.16b
+  eor x1, x1, x27, ror #30
+  eor x2, x2, x28, ror #4
+  eor v28.16b, v28.16b, v13.16b
+  eor x3, x3, x29, ror #9
+  eor x4, x4, x30, ror #56
+  str x5, [sp, #SPILL]
+  eor v29.16b, v29.16b, v14.16b
+  eor x5, x0, x2, ror #40
+  eor x0, x3, x0, ror #43
+  eor v25.16b, v25.16b, v15.16b
+  eor x3, x1, x3, ror #63
+  eor x1, x4, x1, ror #13
+  eor v26.16b, v26.16b, v16.16b
+  eor x4, x2, x4, ror #28
+  eor x2, x5, x11
+  eor v27.16b, v27.16b, v17.16b
+  eor x11, x0, x14, ror #3
+  eor x14, x3, x28, ror #25
+  eor v28.16b, v28.16b, v18.16b
+  eor x28, x0, x20, ror #32
+  eor x20, x1, x26, ror #16
+  eor v29.16b, v29.16b, v19.16b
+  eor x26, x3, x7, ror #21
+  eor x7, x3, x17, ror #60
+  eor x17, x4, x19, ror #35
+  eor v25.16b, v25.16b, v20.16b
+  eor x19, x0, x25, ror #29
+  eor x25, x4, x29, ror #52
+  eor v26.16b, v26.16b, v21.16b
+  eor x29, x1, x21, ror #51
+  eor x21, x0, x9, ror #50
+  eor v27.16b, v27.16b, v22.16b
+  eor x9, x0, x30, ror #42
+  eor x30, x5, x27, ror #50
+  eor v28.16b, v28.16b, v23.16b
+  eor x27, x4, x13, ror #42
+  eor x13, x5, x22, ror #34
+  eor v29.16b, v29.16b, v24.16b
+  eor x22, x1, x10, ror #7
+  eor x10, x4, x8, ror #43
+  rax1 v30.2d, v25.2d, v27.2d
+  eor x8, x4, x24, ror #28
+  eor x24, x3, x23, ror #34
+  eor x23, x5, x16, ror #14
+  rax1 v31.2d, v28.2d, v25.2d
+  eor x16, x3, x12, ror #47
+  eor x12, x1, x15, ror #57
+  rax1 v25.2d, v26.2d, v28.2d
+  eor x15, x5, x6, ror #20
+  ldr x5, [sp, #SPILL]
+  rax1 v28.2d, v29.2d, v26.2d
+  eor x5, x5, x1, ror #6
+  bic x0, x5, x9, ror #6
+  rax1 v26.2d, v27.2d, v29.2d
+  bic x3, x2, x5, ror #44
+  bic x4, x7, x2, ror #43
+  xar v6.2d, v6.2d, v30.2d, #20
+  bic x1, x8, x7, ror #21
+  eor x5, x5, x4, ror #41
+  bic x4, x9, x8, ror #14
+  xar v27.2d, v2.2d, v25.2d, #2
+  eor x6, x2, x1
+  eor x8, x8, x0, ror #44
+  xar v2.2d, v12.2d, v25.2d, #21
+  eor x9, x9, x3, ror #14
+  eor x7, x7, x4, ror #29
+  xar v12.2d, v13.2d, v26.2d, #39
+  bic x0, x10, x14, ror #10
+  bic x3, x11, x10, ror #13
+  xar v13.2d, v19.2d, v31.2d, #56
+  bic x4, x12, x11, ror #61
+  bic x1, x13, x12, ror #48
+  xar v19.2d, v23.2d, v26.2d, #8
+  eor x10, x10, x4, ror #54
+  bic x4, x14, x13, ror #60
+  xar v29.2d, v8.2d, v26.2d, #9
+  eor x11, x11, x1, ror #19
+  eor x13, x13, x0, ror #58
+  eor x14, x14, x3, ror #41
+  xar v8.2d, v16.2d, v30.2d, #19
+  eor x12, x12, x4, ror #20
+  bic x0, x15, x20, ror #53
+  xar v16.2d, v7.2d, v25.2d, #58
+  bic x3, x16, x15, ror #49
+  bic x4, x17, x16, ror #62
+  xar v7.2d, v10.2d, v28.2d, #61
+  bic x1, x19, x17, ror #4
+  eor x15, x15, x4, ror #17
+  xar v10.2d, v3.2d, v26.2d, #36
+  bic x4, x20, x19, ror #24
+  eor x16, x16, x1, ror #62
+  xar v3.2d, v18.2d, v26.2d, #43
+  eor x19, x19, x0, ror #51
+  eor x20, x20, x3, ror #26
+  xar v18.2d, v17.2d, v25.2d, #49
+  eor x17, x17, x4, ror #36
+  bic x0, x21, x25, ror #56
+  bic x3, x22, x21, ror #23
+  xar v17.2d, v11.2d, v30.2d, #54
+  bic x4, x23, x22, ror #44
+  bic x1, x24, x23, ror #49
+  xar v11.2d, v9.2d, v31.2d, #44
+  eor x21, x21, x4, ror #61
+  bic x4, x25, x24, ror #20
+  xar v9.2d, v22.2d, v25.2d, #3
+  eor x22, x22, x1, ror #35
+  eor x24, x24, x0, ror #52
+  xar v22.2d, v14.2d, v31.2d, #25
+  eor x25, x25, x3, ror #49
+  eor x23, x23, x4, ror #59
+  xar v14.2d, v20.2d, v28.2d, #46
+  bic x0, x26, x30, ror #40
+  bic x3, x27, x26, ror #36
+  xar v20.2d, v4.2d, v31.2d, #37
+  bic x4, x28, x27, ror #5
+  bic x1, x29, x28, ror #16
+  eor x26, x26, x4, ror #23
+  xar v4.2d, v24.2d, v31.2d, #50
+  bic x4, x30, x29, ror #31
+  eor x27, x27, x1, ror #43
+  xar v23.2d, v15.2d, v28.2d, #23
+  eor x29, x29, x0, ror #57
+  eor x30, x30, x3, ror #52
+  xar v15.2d, v1.2d, v30.2d, #63
+  eor x28, x28, x4, ror #17
+.endm
+
+.macro scalar_round_with_mixed_second_half
+  eor x0, x5, x10, ror #13
+  xar v24.2d, v21.2d, v30.2d, #62
+  eor x1, x6, x11, ror #44
+  eor x2, x7, x12, ror #26
+  xar v21.2d, v5.2d, v28.2d, #28
+  eor x3, x8, x13, ror #63
+  eor x4, x9, x14, ror #17
+  eor v5.16b, v0.16b, v28.16b
+  eor x0, x0, x15, ror #63
+  eor x1, x1, x16, ror #58
+  bic v28.16b, v2.16b, v6.16b
+  eor x2, x2, x17, ror #39
+  eor x3, x3, x19, ror #56
+  eor x4, x4, x20, ror #46
+  bic v30.16b, v3.16b, v2.16b
+  eor x0, x0, x21, ror #57
+  eor x1, x1, x22, ror #14
+  bic v25.16b, v4.16b, v3.16b
+  eor x2, x2, x23, ror #13
+  eor x3, x3, x24, ror #49
+  bic v26.16b, v5.16b, v4.16b
+  eor x4, x4, x25, ror #43
+  eor x0, x0, x26, ror #22
+  bic v31.16b, v6.16b, v5.16b
+  eor x1, x1, x27, ror #30
+  eor x2, x2, x28, ror #4
+  eor v0.16b, v5.16b, v28.16b
+  eor x3, x3, x29, ror #9
+  eor x4, x4, x30, ror #56
+  eor v1.16b, v6.16b, v30.16b
+  str x5, [sp, #SPILL]
+  eor x5, x0, x2, ror #40
+  eor v2.16b, v2.16b, v25.16b
+  eor x0, x3, x0, ror #43
+  eor x3, x1, x3, ror #63
+  eor v3.16b, v3.16b, v26.16b
+  eor x1, x4, x1, ror #13
+  eor x4, x2, x4, ror #28
+  eor x2, x5, x11
+  eor v4.16b, v4.16b, v31.16b
+  eor x11, x0, x14, ror #3
+  eor x14, x3, x28, ror #25
+  bic v28.16b, v7.16b, v11.16b
+  eor x28, x0, x20, ror #32
+  eor x20, x1, x26, ror #16
+  bic v30.16b, v8.16b, v7.16b
+  eor x26, x3, x7, ror #21
+  eor x7, x3, x17, ror #60
+  bic v25.16b, v9.16b, v8.16b
+  eor x17, x4, x19, ror #35
+  eor x19, x0, x25, ror #29
+  bic v26.16b, v10.16b, v9.16b
+  eor x25, x4, x29, ror #52
+  eor x29, x1, x21, ror #51
+  bic v31.16b, v11.16b, v10.16b
+  eor x21, x0, x9, ror #50
+  eor x9, x0, x30, ror #42
+  eor v5.16b, v10.16b, v28.16b
+  eor x30, x5, x27, ror #50
+  eor x27, x4, x13, ror #42
+  eor v6.16b, v11.16b, v30.16b
+  eor x13, x5, x22, ror #34
+  eor x22, x1, x10, ror #7
+  eor x10, x4, x8, ror #43
+  eor v7.16b, v7.16b, v25.16b
+  eor x8, x4, x24, ror #28
+  eor x24, x3, x23, ror #34
+  eor v8.16b, v8.16b, v26.16b
+  eor x23, x5, x16, ror #14
+  eor x16, x3, x12, ror #47
+  eor v9.16b, v9.16b, v31.16b
+  eor x12, x1, x15, ror #57
+  eor x15, x5, x6, ror #20
+  bic v28.16b, v12.16b, v16.16b
+  ldr x5, [sp, #SPILL]
+  eor x5, x5, x1, ror #6
+  bic v30.16b, v13.16b, v12.16b
+  bic x0, x5, x9, ror #6
+  bic x3, x2, x5, ror #44
+  bic v25.16b, v14.16b, v13.16b
+  bic x4, x7, x2, ror #43
+  bic x1, x8, x7, ror #21
+  bic v26.16b, v15.16b, v14.16b
+  eor x5, x5, x4, ror #41
+  bic x4, x9, x8, ror #14
+  bic v31.16b, v16.16b, v15.16b
+  eor x6, x2, x1
+  eor x8, x8, x0, ror #44
+  eor x9, x9, x3, ror #14
+  eor v10.16b, v15.16b, v28.16b
+  eor x7, x7, x4, ror #29
+  bic x0, x10, x14, ror #10
+  eor v11.16b, v16.16b, v30.16b
+  bic x3, x11, x10, ror #13
+  bic x4, x12, x11, ror #61
+  eor v12.16b, v12.16b, v25.16b
+  bic x1, x13, x12, ror #48
+  eor x10, x10, x4, ror #54
+  eor v13.16b, v13.16b, v26.16b
+  bic x4, x14, x13, ror #60
+  eor x11, x11, x1, ror #19
+  eor v14.16b, v14.16b, v31.16b
+  eor x13, x13, x0, ror #58
+  eor x14, x14, x3, ror #41
+  bic v28.16b, v17.16b, v21.16b
+  eor x12, x12, x4, ror #20
+  bic x0, x15, x20, ror #53
+  bic v30.16b, v18.16b, v17.16b
+  bic x3, x16, x15, ror #49
+  bic x4, x17, x16, ror #62
+  bic v25.16b, v19.16b, v18.16b
+  bic x1, x19, x17, ror #4
+  eor x15, x15, x4, ror #17
+  bic x4, x20, x19, ror #24
+  bic v26.16b, v20.16b, v19.16b
+  eor x16, x16, x1, ror #62
+  eor x19, x19, x0, ror #51
+  bic v31.16b, v21.16b, v20.16b
+  eor x20, x20, x3, ror #26
+  eor x17, x17, x4, ror #36
+  eor v15.16b, v20.16b, v28.16b
+  bic x0, x21, x25, ror #56
+  bic x3, x22, x21, ror #23
+  eor v16.16b, v21.16b, v30.16b
+  bic x4, x23, x22, ror #44
+  bic x1, x24, x23, ror #49
+  eor v17.16b, v17.16b, v25.16b
+  eor x21, x21, x4, ror #61
+  bic x4, x25, x24, ror #20
+  eor v18.16b, v18.16b, v26.16b
+  eor x22, x22, x1, ror #35
+  eor x24, x24, x0, ror #52
+  eor v19.16b, v19.16b, v31.16b
+  eor x25, x25, x3, ror #49
+  eor x23, x23, x4, ror #59
+  bcax v20.16b, v27.16b, v22.16b, v29.16b
+  bic x0, x26, x30, ror #40
+  bic x3, x27, x26, ror #36
+  bic x4, x28, x27, ror #5
+  bcax v21.16b, v29.16b, v23.16b, v22.16b
+  bic x1, x29, x28, ror #16
+  eor x26, x26, x4, ror #23
+  bcax v22.16b, v22.16b, v24.16b, v23.16b
+  bic x4, x30, x29, ror #31
+  eor x27, x27, x1, ror #43
+  bcax v23.16b, v23.16b, v27.16b, v24.16b
+  eor x29, x29, x0, ror #57
+  eor x30, x30, x3, ror #52
+  bcax v24.16b, v24.16b, v29.16b, v27.16b
   eor x28, x28, x4, ror #17
 .endm

@@ -32,81 +32,67 @@
   str x30, [x0, #192]
 .endm
 
-.macro scalar_rounds constant, beside
+.macro scalar_rounds
   eor x1, x6, x11
   eor x2, x7, x12
-  \beside 0
   eor x4, x9, x14
   eor x0, x5, x10
   eor x1, x1, x16
   eor x2, x2, x17
   eor x4, x4, x20
-  \beside 1
   eor x0, x0, x15
   eor x1, x1, x22
   eor x2, x2, x23
   eor x4, x4, x25
   eor x0, x0, x21
-  \beside 2
   eor x1, x1, x27
   eor x2, x2, x28
   eor x4, x4, x30
   eor x0, x0, x26
-  \beside 3
   eor x3, x4, x1, ror #63
   eor x4, x2, x4, ror #63
   eor x2, x0, x2, ror #63
   eor x5, x5, x3
   eor x10, x3, x10
-  \beside 4
   eor x15, x3, x15
   eor x21, x3, x21
   eor x26, x3, x26
   eor x3, x8, x13
   eor x11, x2, x11
-  \beside 5
   eor x3, x3, x19
   eor x16, x2, x16
   eor x3, x3, x24
   eor x22, x2, x22
-  \beside 6
   eor x3, x3, x29
   eor x27, x2, x27
   eor x0, x3, x0, ror #63
   eor x6, x2, x6
   eor x1, x1, x3, ror #63
-  \beside 7
   eor x8, x4, x8
   eor x13, x4, x13
   eor x19, x4, x19
   eor x24, x4, x24
   eor x29, x4, x29
-  \beside 8
   eor x9, x0, x9
   eor x7, x1, x7
   eor x14, x0, x14
   eor x12, x1, x12
-  \beside 9
   eor x20, x0, x20
   eor x17, x1, x17
   eor x25, x0, x25
   eor x23, x1, x23
   eor x30, x0, x30
-  \beside 10
   eor x28, x1, x28
   bic x0, x17, x11, ror #63
   bic x1, x24, x17, ror #42
   bic x2, x30, x24, ror #57
   bic x3, x5, x30, ror #50
-  \beside 11
   bic x4, x11, x5, ror #44
   eor x5, x5, x0, ror #21
-  \constant 0, v16.d[0]
   eor x11, x11, x1, ror #23
   eor x17, x17, x2, ror #29
   eor x24, x24, x3, ror #21
   eor x30, x30, x4, ror #34
-  \beside 0
   eor x5, x5, #1
   bic x0, x15, x14, ror #47
   bic x1, x22, x15, ror #42
@@ -116,7 +102,6 @@
   eor x8, x8, x0, ror #25
   eor x14, x14, x1, ror #39
   eor x15, x15, x2, ror #6
-  \beside 1
   eor x22, x22, x3, ror #17
   eor x28, x28, x4, ror #41
   bic x0, x19, x12, ror #19
@@ -125,7 +110,6 @@
   bic x3, x6, x26, ror #47
   bic x4, x12, x6, ror #5
   eor x6, x6, x0, ror #40
-  \beside 2
   eor x12, x12, x1, ror #62
   eor x19, x19, x2, ror #7
   eor x25, x25, x3, ror #7
@@ -134,7 +118,6 @@
   bic x1, x23, x16, ror #5
   bic x2, x29, x23, ror #41
   bic x3, x9, x29, ror #35
-  \beside 3
   bic x4, x10, x9, ror #9
   eor x9, x9, x0, ror #17
   eor x10, x10, x1, ror #21
@@ -144,7 +127,6 @@
   bic x0, x20, x13, ror #48
   bic x1, x21, x20, ror #2
   bic x2, x27, x21, ror #25
-  \beside 4
   bic x3, x7, x27, ror #60
   bic x4, x13, x7, ror #57
   eor x7, x7, x0, ror #23
@@ -153,7 +135,6 @@
   eor x21, x21, x3, ror #43
   eor x27, x27, x4, ror #11
   eor x1, x11, x14, ror #24
-  \beside 5
   eor x2, x17, x15, ror #40
   eor x4, x30, x28, ror #17
   eor x0, x5, x8, ror #36
@@ -163,7 +144,6 @@
   eor x0, x0, x6, ror #63
   eor x1, x1, x10, ror #8
   eor x2, x2, x16, ror #33
-  \beside 6
   eor x4, x4, x29, ror #22
   eor x0, x0, x9, ror #37
   eor x1, x1, x13, ror #53
@@ -172,7 +152,6 @@
   eor x0, x0, x7, ror #2
   eor x3, x4, x1, ror #33
   eor x4, x2, x4, ror #28
-  \beside 7
   eor x2, x0, x2, ror #20
   eor x5, x5, x3, ror #50
   eor x8, x3, x8, ror #50
@@ -182,7 +161,6 @@
   eor x3, x24, x22, ror #40
   eor x14, x2, x14, ror #44
   eor x3, x3, x25, ror #13
-  \beside 8
   eor x12, x2, x12, ror #58
   eor x3, x3, x23, ror #6
   eor x10, x2, x10, ror #28
@@ -191,7 +169,6 @@
   eor x0, x3, x0, ror #20
   eor x11, x2, x11, ror #20
   eor x1, x1, x3, ror #22
-  \beside 9
   eor x24, x4, x24, ror #22
   eor x22, x4, x22, ror #62
   eor x25, x4, x25, ror #35
@@ -200,7 +177,6 @@
   eor x30, x0, x30, ror #7
   eor x17, x1, x17, ror #1
   eor x28, x0, x28, ror #24
-  \beside 10
   eor x15, x1, x15, ror #41
   eor x26, x0, x26, ror #3
   eor x19, x1, x19, ror #19
@@ -210,17 +186,15 @@
   eor x20, x1, x20, ror #5
   bic x0, x19, x14, ror #43
   bic x1, x23, x19, ror #41
-  \beside 11
   bic x2, x27, x23, ror #35
   bic x3, x5, x27, ror #29
   bic x4, x14, x5, ror #44
   eor x5, x5, x0, ror #41
-  \constant 1, v16.d[1]
+  mov x0, v16.d[1]
   eor x14, x14, x1, ror #44
   eor x19, x19, x2, ror #52
   eor x23, x23, x3
   eor x27, x27, x4, ror #55
-  \beside 0
   eor x5, x5, x0
   bic x0, x6, x28, ror #40
   bic x1, x10, x6, ror #28
@@ -230,7 +204,6 @@
   eor x24, x24, x0, ror #54
   eor x28, x28, x1, ror #60
   eor x6, x6, x2, ror #40
-  \beside 1
   eor x10, x10, x3, ror #38
   eor x20, x20, x4
   bic x0, x25, x15, ror #18
@@ -239,7 +212,6 @@
   bic x3, x11, x7, ror #33
   bic x4, x15, x11, ror #49
   eor x11, x11, x0, ror #61
-  \beside 2
   eor x15, x15, x1, ror #21
   eor x25, x25, x2, ror #36
   eor x29, x29, x3, ror #28
@@ -248,7 +220,6 @@
   bic x1, x16, x12, ror #49
   bic x2, x21, x16, ror #40
   bic x3, x30, x21, ror #13
-  \beside 3
   bic x4, x8, x30, ror #2
   eor x30, x30, x0, ror #38
   eor x8, x8, x1, ror #55
@@ -258,7 +229,6 @@
   bic x0, x26, x22, ror #26
   bic x1, x9, x26, ror #59
   bic x2, x13, x9, ror #11
-  \beside 4
   bic x3, x17, x13, ror #40
   bic x4, x22, x17, ror #56
   eor x17, x17, x0, ror #46
@@ -267,7 +237,6 @@
   eor x9, x9, x3, ror #13
   eor x13, x13, x4, ror #32
   eor x1, x14, x28, ror #3
-  \beside 5
   eor x2, x19, x6, ror #6
   eor x4, x27, x20, ror #58
   eor x0, x5, x24, ror #57
@@ -277,7 +246,6 @@
   eor x0, x0, x11, ror #63
   eor x1, x1, x8, ror #58
   eor x2, x2, x12, ror #13
-  \beside 6
   eor x4, x4, x21
   eor x0, x0, x30, ror #16
   eor x1, x1, x22, ror #10
@@ -286,7 +254,6 @@
   eor x0, x0, x17, ror #22
   eor x3, x4, x1, ror #54
   eor x4, x2, x4, ror #51
-  \beside 7
   eor x2, x0, x2, ror #40
   eor x5, x5, x3, ror #29
   eor x24, x3, x24, ror #28
@@ -296,7 +263,6 @@
   eor x3, x23, x10, ror #19
   eor x28, x2, x28, ror #23
   eor x3, x3, x29, ror #35
-  \beside 8
   eor x15, x2, x15, ror #14
   eor x3, x3, x16, ror #5
   eor x8, x2, x8, ror #14
@@ -305,7 +271,6 @@
   eor x0, x3, x0, ror #63
   eor x14, x2, x14, ror #20
   eor x1, x1, x3, ror #43
-  \beside 9
   eor x23, x4, x23, ror #23
   eor x10, x4, x10, ror #42
   eor x29, x4, x29, ror #58
@@ -314,7 +279,6 @@
   eor x27, x0, x27, ror #29
   eor x19, x1, x19, ror #21
   eor x20, x0, x20, ror #23
-  \beside 10
   eor x6, x1, x6, ror #27
   eor x7, x0, x7, ror #32
   eor x25, x1, x25, ror #40
@@ -324,17 +288,15 @@
   eor x26, x1, x26, ror #48
   bic x0, x25, x28, ror #43
   bic x1, x16, x25, ror #21
-  \beside 11
   bic x2, x13, x16, ror #34
   bic x3, x5, x13, ror #50
   bic x4, x28, x5, ror #44
   eor x5, x5, x0, ror #41
-  \constant 2, v17.d[0]
+  mov x0, v17.d[0]
   eor x28, x28, x1
   eor x25, x25, x2, ror #9
   eor x16, x16, x3, ror #44
   eor x13, x13, x4, ror #34
-  \beside 0
   eor x5, x5, x0
   bic x0, x11, x20, ror #18
   bic x1, x8, x11, ror #7
@@ -344,7 +306,6 @@
   eor x23, x23, x0, ror #13
   eor x20, x20, x1, ror #39
   eor x11, x11, x2, ror #61
-  \beside 1
   eor x8, x8, x3, ror #58
   eor x26, x26, x4, ror #21
   bic x0, x29, x6, ror #62
@@ -353,7 +314,6 @@
   bic x3, x14, x17, ror #12
   bic x4, x6, x14, ror #49
   eor x14, x14, x0, ror #17
-  \beside 2
   eor x6, x6, x1, ror #42
   eor x29, x29, x2, ror #59
   eor x21, x21, x3, ror #7
@@ -362,7 +322,6 @@
   bic x1, x12, x15, ror #49
   bic x2, x9, x12, ror #20
   bic x3, x27, x9, ror #12
-  \beside 3
   bic x4, x24, x27, ror #44
   eor x27, x27, x0, ror #17
   eor x24, x24, x1, ror #12
@@ -372,7 +331,6 @@
   bic x0, x7, x10, ror #25
   bic x1, x30, x7, ror #37
   bic x2, x22, x30, ror #54
-  \beside 4
   bic x3, x19, x22, ror #40
   bic x4, x10, x19, ror #36
   eor x19, x19, x0, ror #3
@@ -381,7 +339,6 @@
   eor x30, x30, x3, ror #34
   eor x22, x22, x4, ror #52
   eor x1, x28, x20, ror #24
-  \beside 5
   eor x2, x25, x11, ror #49
   eor x4, x13, x26, ror #37
   eor x0, x5, x23, ror #13
@@ -391,7 +348,6 @@
   eor x0, x0, x14, ror #63
   eor x1, x1, x24, ror #37
   eor x2, x2, x15, ror #13
-  \beside 6
   eor x4, x4, x9, ror #63
   eor x0, x0, x27, ror #37
   eor x1, x1, x10, ror #30
@@ -400,7 +356,6 @@
   eor x0, x0, x19, ror #22
   eor x3, x4, x1, ror #33
   eor x4, x2, x4, ror #8
-  \beside 7
   eor x2, x0, x2, ror #40
   eor x5, x5, x3, ror #50
   eor x23, x3, x23, ror #27
@@ -410,7 +365,6 @@
   eor x3, x16, x8, ror #63
   eor x20, x2, x20, ror #44
   eor x3, x3, x21, ror #36
-  \beside 8
   eor x6, x2, x6, ror #14
   eor x3, x3, x12, ror #49
   eor x24, x2, x24, ror #57
@@ -419,7 +373,6 @@
   eor x0, x3, x0, ror #43
   eor x28, x2, x28, ror #20
   eor x1, x1, x3, ror #63
-  \beside 9
   eor x16, x4, x16, ror #43
   eor x8, x4, x8, ror #42
   eor x21, x4, x21, ror #15
@@ -428,7 +381,6 @@
   eor x13, x0, x13, ror #30
   eor x25, x1, x25, ror #21
   eor x26, x0, x26, ror #3
-  \beside 10
   eor x11, x1, x11, ror #6
   eor x17, x0, x17, ror #55
   eor x29, x1, x29, ror #60
@@ -438,17 +390,15 @@
   eor x7, x1, x7, ror #5
   bic x0, x29, x20, ror #43
   bic x1, x12, x29, ror #21
-  \beside 11
   bic x2, x22, x12, ror #14
   bic x3, x5, x22, ror #6
   bic x4, x20, x5, ror #44
   eor x5, x5, x0, ror #41
-  \constant 3, v17.d[1]
+  mov x0, v17.d[1]
   eor x20, x20, x1
   eor x29, x29, x2, ror #29
   eor x12, x12, x3, ror #44
   eor x22, x22, x4, ror #14
-  \beside 0
   eor x5, x5, x0
   bic x0, x14, x26, ror #17
   bic x1, x24, x14, ror #28
@@ -458,7 +408,6 @@
   eor x16, x16, x0, ror #34
   eor x26, x26, x1, ror #19
   eor x14, x14, x2, ror #40
-  \beside 1
   eor x24, x24, x3, ror #58
   eor x7, x7, x4, ror #41
   bic x0, x21, x11, ror #62
@@ -467,7 +416,6 @@
   bic x3, x28, x19, ror #33
   bic x4, x11, x28, ror #49
   eor x28, x28, x0, ror #17
-  \beside 2
   eor x11, x11, x1, ror #62
   eor x21, x21, x2, ror #16
   eor x9, x9, x3, ror #51
@@ -476,7 +424,6 @@
   bic x1, x15, x6, ror #49
   bic x2, x30, x15, ror #20
   bic x3, x13, x30, ror #56
-  \beside 3
   bic x4, x23, x13, ror #43
   eor x13, x13, x0, ror #61
   eor x23, x23, x1, ror #55
@@ -486,7 +433,6 @@
   bic x0, x17, x8, ror #5
   bic x1, x27, x17, ror #36
   bic x2, x10, x27, ror #11
-  \beside 4
   bic x3, x25, x10, ror #40
   bic x4, x8, x25, ror #36
   eor x25, x25, x0, ror #23
@@ -495,7 +441,6 @@
   eor x27, x27, x3, ror #13
   eor x10, x10, x4, ror #52
   eor x1, x20, x26, ror #44
-  \beside 5
   eor x2, x29, x14, ror #6
   eor x4, x22, x7, ror #17
   eor x0, x5, x16, ror #13
@@ -505,7 +450,6 @@
   eor x0, x0, x28, ror #63
   eor x1, x1, x23, ror #58
   eor x2, x2, x6, ror #13
-  \beside 6
   eor x4, x4, x30, ror #43
   eor x0, x0, x13, ror #57
   eor x1, x1, x8, ror #30
@@ -514,7 +458,6 @@
   eor x0, x0, x25, ror #22
   eor x3, x4, x1, ror #13
   eor x4, x2, x4, ror #28
-  \beside 7
   eor x2, x0, x2, ror #40
   eor x5, x5, x3, ror #6
   eor x16, x3, x16, ror #7
@@ -524,7 +467,6 @@
   eor x3, x12, x24, ror #63
   eor x26, x2, x26
   eor x3, x3, x9, ror #56
-  \beside 8
   eor x11, x2, x11, ror #14
   eor x3, x3, x15, ror #49
   eor x23, x2, x23, ror #14
@@ -533,7 +475,6 @@
   eor x0, x3, x0, ror #43
   eor x20, x2, x20, ror #20
   eor x1, x1, x3, ror #63
-  \beside 9
   eor x12, x4, x12, ror #43
   eor x24, x4, x24, ror #42
   eor x9, x4, x9, ror #35
@@ -542,7 +483,6 @@
   eor x22, x0, x22, ror #50
   eor x29, x1, x29, ror #21
   eor x7, x0, x7, ror #3
-  \beside 10
   eor x14, x1, x14, ror #27
   eor x19, x0, x19, ror #12
   eor x21, x1, x21, ror #60
@@ -552,17 +492,15 @@
   eor x17, x1, x17, ror #25
   bic x0, x21, x26, ror #43
   bic x1, x15, x21, ror #21
-  \beside 11
   bic x2, x10, x15, ror #14
   bic x3, x5, x10, ror #6
   bic x4, x26, x5, ror #44
   eor x5, x5, x0, ror #41
-  \constant 4, v18.d[0]
+  mov x0, v18.d[0]
   eor x26, x26, x1
   eor x21, x21, x2, ror #29
   eor x15, x15, x3, ror #44
   eor x10, x10, x4, ror #14
-  \beside 0
   eor x5, x5, x0
   bic x0, x28, x7, ror #61
   bic x1, x23, x28, ror #48
@@ -572,7 +510,6 @@
   eor x12, x12, x0, ror #54
   eor x7, x7, x1, ror #19
   eor x28, x28, x2, ror #20
-  \beside 1
   eor x23, x23, x3, ror #58
   eor x17, x17, x4, ror #41
   bic x0, x9, x14, ror #62
@@ -581,7 +518,6 @@
   bic x3, x20, x25, ror #53
   bic x4, x14, x20, ror #49
   eor x20, x20, x0, ror #17
-  \beside 2
   eor x14, x14, x1, ror #62
   eor x9, x9, x2, ror #36
   eor x30, x30, x3, ror #51
@@ -590,7 +526,6 @@
   bic x1, x6, x11, ror #49
   bic x2, x27, x6, ror #20
   bic x3, x22, x27, ror #56
-  \beside 3
   bic x4, x16, x22, ror #23
   eor x22, x22, x0, ror #61
   eor x16, x16, x1, ror #35
@@ -600,7 +535,6 @@
   bic x0, x19, x24, ror #5
   bic x1, x13, x19, ror #16
   bic x2, x8, x13, ror #31
-  \beside 4
   bic x3, x29, x8, ror #40
   bic x4, x24, x29, ror #36
   eor x29, x29, x0, ror #23
@@ -609,7 +543,6 @@
   eor x13, x13, x3, ror #57
   eor x8, x8, x4, ror #52
   eor x1, x26, x7, ror #44
-  \beside 5
   eor x2, x21, x28, ror #26
   eor x4, x10, x17, ror #17
   eor x0, x5, x12, ror #13
@@ -619,7 +552,6 @@
   eor x0, x0, x20, ror #63
   eor x1, x1, x16, ror #14
   eor x2, x2, x11, ror #13
-  \beside 6
   eor x4, x4, x27, ror #43
   eor x0, x0, x22, ror #57
   eor x1, x1, x24, ror #30
@@ -628,7 +560,6 @@
   eor x0, x0, x29, ror #22
   eor x3, x4, x1, ror #13
   eor x4, x2, x4, ror #28
-  \beside 7
   eor x2, x0, x2, ror #40
   eor x5, x5, x3, ror #6
   eor x12, x3, x12, ror #7
@@ -638,7 +569,6 @@
   eor x3, x15, x23, ror #63
   eor x7, x2, x7
   eor x3, x3, x30, ror #56
-  \beside 8
   eor x14, x2, x14, ror #14
   eor x3, x3, x6, ror #49
   eor x16, x2, x16, ror #34
@@ -647,7 +577,6 @@
   eor x0, x3, x0, ror #43
   eor x26, x2, x26, ror #20
   eor x1, x1, x3, ror #63
-  \beside 9
   eor x15, x4, x15, ror #43
   eor x23, x4, x23, ror #42
   eor x30, x4, x30, ror #35
@@ -656,7 +585,6 @@
   eor x10, x0, x10, ror #50
   eor x21, x1, x21, ror #21
   eor x17, x0, x17, ror #3
-  \beside 10
   eor x28, x1, x28, ror #47
   eor x25, x0, x25, ror #32
   eor x9, x1, x9, ror #60
@@ -666,17 +594,15 @@
   eor x19, x1, x19, ror #25
   bic x0, x9, x7, ror #43
   bic x1, x6, x9, ror #21
-  \beside 11
   bic x2, x8, x6, ror #14
   bic x3, x5, x8, ror #6
   bic x4, x7, x5, ror #44
   eor x5, x5, x0, ror #41
-  \constant 5, v18.d[1]
+  mov x0, v18.d[1]
   eor x7, x7, x1
   eor x9, x9, x2, ror #29
   eor x6, x6, x3, ror #44
   eor x8, x8, x4, ror #14
-  \beside 0
   eor x5, x5, x0
   bic x0, x20, x17, ror #61
   bic x1, x16, x20, ror #48
@@ -686,7 +612,6 @@
   eor x15, x15, x0, ror #54
   eor x17, x17, x1, ror #19
   eor x20, x20, x2, ror #20
-  \beside 1
   eor x16, x16, x3, ror #58
   eor x19, x19, x4, ror #41
   bic x0, x30, x28, ror #62
@@ -695,7 +620,6 @@
   bic x3, x26, x29, ror #53
   bic x4, x28, x26, ror #49
   eor x26, x26, x0, ror #17
-  \beside 2
   eor x28, x28, x1, ror #62
   eor x30, x30, x2, ror #36
   eor x27, x27, x3, ror #51
@@ -704,7 +628,6 @@
   bic x1, x11, x14, ror #49
   bic x2, x13, x11, ror #20
   bic x3, x10, x13, ror #56
-  \beside 3
   bic x4, x12, x10, ror #23
   eor x10, x10, x0, ror #61
   eor x12, x12, x1, ror #35
@@ -714,7 +637,6 @@
   bic x0, x25, x23, ror #5
   bic x1, x22, x25, ror #16
   bic x2, x24, x22, ror #31
-  \beside 4
   bic x3, x21, x24, ror #40
   bic x4, x23, x21, ror #36
   eor x21, x21, x0, ror #23
@@ -723,7 +645,6 @@
   eor x22, x22, x3, ror #57
   eor x24, x24, x4, ror #52
   eor x1, x7, x17, ror #44
-  \beside 5
   eor x2, x9, x20, ror #26
   eor x4, x8, x19, ror #17
   eor x0, x5, x15, ror #13
@@ -733,7 +654,6 @@
   eor x0, x0, x26, ror #63
   eor x1, x1, x12, ror #14
   eor x2, x2, x14, ror #13
-  \beside 6
   eor x4, x4, x13, ror #43
   eor x0, x0, x10, ror #57
   eor x1, x1, x23, ror #30
@@ -742,7 +662,6 @@
   eor x0, x0, x21, ror #22
   eor x3, x4, x1, ror #13
   eor x4, x2, x4, ror #28
-  \beside 7
   eor x2, x0, x2, ror #40
   eor x5, x5, x3, ror #6
   eor x15, x3, x15, ror #7
@@ -752,7 +671,6 @@
   eor x3, x6, x16, ror #63
   eor x17, x2, x17
   eor x3, x3, x27, ror #56
-  \beside 8
   eor x28, x2, x28, ror #14
   eor x3, x3, x11, ror #49
   eor x12, x2, x12, ror #34
@@ -761,7 +679,6 @@
   eor x0, x3, x0, ror #43
   eor x7, x2, x7, ror #20
   eor x1, x1, x3, ror #63
-  \beside 9
   eor x6, x4, x6, ror #43
   eor x16, x4, x16, ror #42
   eor x27, x4, x27, ror #35
@@ -770,7 +687,6 @@
   eor x8, x0, x8, ror #50
   eor x9, x1, x9, ror #21
   eor x19, x0, x19, ror #3
-  \beside 10
   eor x20, x1, x20, ror #47
   eor x29, x0, x29, ror #32
   eor x30, x1, x30, ror #60
@@ -780,17 +696,15 @@
   eor x25, x1, x25, ror #25
   bic x0, x30, x17, ror #43
   bic x1, x11, x30, ror #21
-  \beside 11
   bic x2, x24, x11, ror #14
   bic x3, x5, x24, ror #6
   bic x4, x17, x5, ror #44
   eor x5, x5, x0, ror #41
-  \constant 6, v19.d[0]
+  mov x0, v19.d[0]
   eor x17, x17, x1
   eor x30, x30, x2, ror #29
   eor x11, x11, x3, ror #44
   eor x24, x24, x4, ror #14
-  \beside 0
   eor x5, x5, x0
   bic x0, x26, x19, ror #61
   bic x1, x12, x26, ror #48
@@ -800,7 +714,6 @@
   eor x6, x6, x0, ror #54
   eor x19, x19, x1, ror #19
   eor x26, x26, x2, ror #20
-  \beside 1
   eor x12, x12, x3, ror #58
   eor x25, x25, x4, ror #41
   bic x0, x27, x20, ror #62
@@ -809,7 +722,6 @@
   bic x3, x7, x21, ror #53
   bic x4, x20, x7, ror #49
   eor x7, x7, x0, ror #17
-  \beside 2
   eor x20, x20, x1, ror #62
   eor x27, x27, x2, ror #36
   eor x13, x13, x3, ror #51
@@ -818,7 +730,6 @@
   bic x1, x14, x28, ror #49
   bic x2, x22, x14, ror #20
   bic x3, x8, x22, ror #56
-  \beside 3
   bic x4, x15, x8, ror #23
   eor x8, x8, x0, ror #61
   eor x15, x15, x1, ror #35
@@ -828,7 +739,6 @@
   bic x0, x29, x16, ror #5
   bic x1, x10, x29, ror #16
   bic x2, x23, x10, ror #31
-  \beside 4
   bic x3, x9, x23, ror #40
   bic x4, x16, x9, ror #36
   eor x9, x9, x0, ror #23
@@ -837,7 +747,6 @@
   eor x10, x10, x3, ror #57
   eor x23, x23, x4, ror #52
   eor x1, x17, x19, ror #44
-  \beside 5
   eor x2, x30, x26, ror #26
   eor x4, x24, x25, ror #17
   eor x0, x5, x6, ror #13
@@ -847,7 +756,6 @@
   eor x0, x0, x7, ror #63
   eor x1, x1, x15, ror #14
   eor x2, x2, x28, ror #13
-  \beside 6
   eor x4, x4, x22, ror #43
   eor x0, x0, x8, ror #57
   eor x1, x1, x16, ror #30
@@ -856,7 +764,6 @@
   eor x0, x0, x9, ror #22
   eor x3, x4, x1, ror #13
   eor x4, x2, x4, ror #28
-  \beside 7
   eor x2, x0, x2, ror #40
   eor x5, x5, x3, ror #6
   eor x6, x3, x6, ror #7
@@ -866,7 +773,6 @@
   eor x3, x11, x12, ror #63
   eor x19, x2, x19
   eor x3, x3, x13, ror #56
-  \beside 8
   eor x20, x2, x20, ror #14
   eor x3, x3, x14, ror #49
   eor x15, x2, x15, ror #34
@@ -875,7 +781,6 @@
   eor x0, x3, x0, ror #43
   eor x17, x2, x17, ror #20
   eor x1, x1, x3, ror #63
-  \beside 9
   eor x11, x4, x11, ror #43
   eor x12, x4, x12, ror #42
   eor x13, x4, x13, ror #35
@@ -884,7 +789,6 @@
   eor x24, x0, x24, ror #50
   eor x30, x1, x30, ror #21
   eor x25, x0, x25, ror #3
-  \beside 10
   eor x26, x1, x26, ror #47
   eor x21, x0, x21, ror #32
   eor x27, x1, x27, ror #60
@@ -894,17 +798,15 @@
   eor x29, x1, x29, ror #25
   bic x0, x27, x19, ror #43
   bic x1, x14, x27, ror #21
-  \beside 11
   bic x2, x23, x14, ror #14
   bic x3, x5, x23, ror #6
   bic x4, x19, x5, ror #44
   eor x5, x5, x0, ror #41
-  \constant 7, v19.d[1]
+  mov x0, v19.d[1]
   eor x19, x19, x1
   eor x27, x27, x2, ror #29
   eor x14, x14, x3, ror #44
   eor x23, x23, x4, ror #14
-  \beside 0
   eor x5, x5, x0
   bic x0, x7, x25, ror #61
   bic x1, x15, x7, ror #48
@@ -914,7 +816,6 @@
   eor x11, x11, x0, ror #54
   eor x25, x25, x1, ror #19
   eor x7, x7, x2, ror #20
-  \beside 1
   eor x15, x15, x3, ror #58
   eor x29, x29, x4, ror #41
   bic x0, x13, x26, ror #62
@@ -923,7 +824,6 @@
   bic x3, x17, x9, ror #53
   bic x4, x26, x17, ror #49
   eor x17, x17, x0, ror #17
-  \beside 2
   eor x26, x26, x1, ror #62
   eor x13, x13, x2, ror #36
   eor x22, x22, x3, ror #51
@@ -932,7 +832,6 @@
   bic x1, x28, x20, ror #49
   bic x2, x10, x28, ror #20
   bic x3, x24, x10, ror #56
-  \beside 3
   bic x4, x6, x24, ror #23
   eor x24, x24, x0, ror #61
   eor x6, x6, x1, ror #35
@@ -942,7 +841,6 @@
   bic x0, x21, x12, ror #5
   bic x1, x8, x21, ror #16
   bic x2, x16, x8, ror #31
-  \beside 4
   bic x3, x30, x16, ror #40
   bic x4, x12, x30, ror #36
   eor x30, x30, x0, ror #23
@@ -951,7 +849,6 @@
   eor x8, x8, x3, ror #57
   eor x16, x16, x4, ror #52
   eor x1, x19, x25, ror #44
-  \beside 5
   eor x2, x27, x7, ror #26
   eor x4, x23, x29, ror #17
   eor x0, x5, x11, ror #13
@@ -961,7 +858,6 @@
   eor x0, x0, x17, ror #63
   eor x1, x1, x6, ror #14
   eor x2, x2, x20, ror #13
-  \beside 6
   eor x4, x4, x10, ror #43
   eor x0, x0, x24, ror #57
   eor x1, x1, x12, ror #30
@@ -970,7 +866,6 @@
   eor x0, x0, x30, ror #22
   eor x3, x4, x1, ror #13
   eor x4, x2, x4, ror #28
-  \beside 7
   eor x2, x0, x2, ror #40
   eor x5, x5, x3, ror #6
   eor x11, x3, x11, ror #7
@@ -980,7 +875,6 @@
   eor x3, x14, x15, ror #63
   eor x25, x2, x25
   eor x3, x3, x22, ror #56
-  \beside 8
   eor x26, x2, x26, ror #14
   eor x3, x3, x28, ror #49
   eor x6, x2, x6, ror #34
@@ -989,7 +883,6 @@
   eor x0, x3, x0, ror #43
   eor x19, x2, x19, ror #20
   eor x1, x1, x3, ror #63
-  \beside 9
   eor x14, x4, x14, ror #43
   eor x15, x4, x15, ror #42
   eor x22, x4, x22, ror #35
@@ -998,7 +891,6 @@
   eor x23, x0, x23, ror #50
   eor x27, x1, x27, ror #21
   eor x29, x0, x29, ror #3
-  \beside 10
   eor x7, x1, x7, ror #47
   eor x9, x0, x9, ror #32
   eor x13, x1, x13, ror #60
@@ -1008,17 +900,15 @@
   eor x21, x1, x21, ror #25
   bic x0, x13, x25, ror #43
   bic x1, x28, x13, ror #21
-  \beside 11
   bic x2, x16, x28, ror #14
   bic x3, x5, x16, ror #6
   bic x4, x25, x5, ror #44
   eor x5, x5, x0, ror #41
-  \constant 8, v20.d[0]
+  mov x0, v20.d[0]
   eor x25, x25, x1
   eor x13, x13, x2, ror #29
   eor x28, x28, x3, ror #44
   eor x16, x16, x4, ror #14
-  \beside 0
   eor x5, x5, x0
   bic x0, x17, x29, ror #61
   bic x1, x6, x17, ror #48
@@ -1028,7 +918,6 @@
   eor x14, x14, x0, ror #54
   eor x29, x29, x1, ror #19
   eor x17, x17, x2, ror #20
-  \beside 1
   eor x6, x6, x3, ror #58
   eor x21, x21, x4, ror #41
   bic x0, x22, x7, ror #62
@@ -1037,7 +926,6 @@
   bic x3, x19, x30, ror #53
   bic x4, x7, x19, ror #49
   eor x19, x19, x0, ror #17
-  \beside 2
   eor x7, x7, x1, ror #62
   eor x22, x22, x2, ror #36
   eor x10, x10, x3, ror #51
@@ -1046,7 +934,6 @@
   bic x1, x20, x26, ror #49
   bic x2, x8, x20, ror #20
   bic x3, x23, x8, ror #56
-  \beside 3
   bic x4, x11, x23, ror #23
   eor x23, x23, x0, ror #61
   eor x11, x11, x1, ror #35
@@ -1056,7 +943,6 @@
   bic x0, x9, x15, ror #5
   bic x1, x24, x9, ror #16
   bic x2, x12, x24, ror #31
-  \beside 4
   bic x3, x27, x12, ror #40
   bic x4, x15, x27, ror #36
   eor x27, x27, x0, ror #23
@@ -1065,7 +951,6 @@
   eor x24, x24, x3, ror #57
   eor x12, x12, x4, ror #52
   eor x1, x25, x29, ror #44
-  \beside 5
   eor x2, x13, x17, ror #26
   eor x4, x16, x21, ror #17
   eor x0, x5, x14, ror #13
@@ -1075,7 +960,6 @@
   eor x0, x0, x19, ror #63
   eor x1, x1, x11, ror #14
   eor x2, x2, x26, ror #13
-  \beside 6
   eor x4, x4, x8, ror #43
   eor x0, x0, x23, ror #57
   eor x1, x1, x15, ror #30
@@ -1084,7 +968,6 @@
   eor x0, x0, x27, ror #22
   eor x3, x4, x1, ror #13
   eor x4, x2, x4, ror #28
-  \beside 7
   eor x2, x0, x2, ror #40
   eor x5, x5, x3, ror #6
   eor x14, x3, x14, ror #7
@@ -1094,7 +977,6 @@
   eor x3, x28, x6, ror #63
   eor x29, x2, x29
   eor x3, x3, x10, ror #56
-  \beside 8
   eor x7, x2, x7, ror #14
   eor x3, x3, x20, ror #49
   eor x11, x2, x11, ror #34
@@ -1103,7 +985,6 @@
   eor x0, x3, x0, ror #43
   eor x25, x2, x25, ror #20
   eor x1, x1, x3, ror #63
-  \beside 9
   eor x28, x4, x28, ror #43
   eor x6, x4, x6, ror #42
   eor x10, x4, x10, ror #35
@@ -1112,7 +993,6 @@
   eor x16, x0, x16, ror #50
   eor x13, x1, x13, ror #21
   eor x21, x0, x21, ror #3
-  \beside 10
   eor x17, x1, x17, ror #47
   eor x30, x0, x30, ror #32
   eor x22, x1, x22, ror #60
@@ -1122,17 +1002,15 @@
   eor x9, x1, x9, ror #25
   bic x0, x22, x29, ror #43
   bic x1, x20, x22, ror #21
-  \beside 11
   bic x2, x12, x20, ror #14
   bic x3, x5, x12, ror #6
   bic x4, x29, x5, ror #44
   eor x5, x5, x0, ror #41
-  \constant 9, v20.d[1]
+  mov x0, v20.d[1]
   eor x29, x29, x1
   eor x22, x22, x2, ror #29
   eor x20, x20, x3, ror #44
   eor x12, x12, x4, ror #14
-  \beside 0
   eor x5, x5, x0
   bic x0, x19, x21, ror #61
   bic x1, x11, x19, ror #48
@@ -1142,7 +1020,6 @@
   eor x28, x28, x0, ror #54
   eor x21, x21, x1, ror #19
   eor x19, x19, x2, ror #20
-  \beside 1
   eor x11, x11, x3, ror #58
   eor x9, x9, x4, ror #41
   bic x0, x10, x17, ror #62
@@ -1151,7 +1028,6 @@
   bic x3, x25, x27, ror #53
   bic x4, x17, x25, ror #49
   eor x25, x25, x0, ror #17
-  \beside 2
   eor x17, x17, x1, ror #62
   eor x10, x10, x2, ror #36
   eor x8, x8, x3, ror #51
@@ -1160,7 +1036,6 @@
   bic x1, x26, x7, ror #49
   bic x2, x24, x26, ror #20
   bic x3, x16, x24, ror #56
-  \beside 3
   bic x4, x14, x16, ror #23
   eor x16, x16, x0, ror #61
   eor x14, x14, x1, ror #35
@@ -1170,7 +1045,6 @@
   bic x0, x30, x6, ror #5
   bic x1, x23, x30, ror #16
   bic x2, x15, x23, ror #31
-  \beside 4
   bic x3, x13, x15, ror #40
   bic x4, x6, x13, ror #36
   eor x13, x13, x0, ror #23
@@ -1179,7 +1053,6 @@
   eor x23, x23, x3, ror #57
   eor x15, x15, x4, ror #52
   eor x1, x29, x21, ror #44
-  \beside 5
   eor x2, x22, x19, ror #26
   eor x4, x12, x9, ror #17
   eor x0, x5, x28, ror #13
@@ -1189,7 +1062,6 @@
   eor x0, x0, x25, ror #63
   eor x1, x1, x14, ror #14
   eor x2, x2, x7, ror #13
-  \beside 6
   eor x4, x4, x24, ror #43
   eor x0, x0, x16, ror #57
   eor x1, x1, x6, ror #30
@@ -1198,7 +1070,6 @@
   eor x0, x0, x13, ror #22
   eor x3, x4, x1, ror #13
   eor x4, x2, x4, ror #28
-  \beside 7
   eor x2, x0, x2, ror #40
   eor x5, x5, x3, ror #6
   eor x28, x3, x28, ror #7
@@ -1208,7 +1079,6 @@
   eor x3, x20, x11, ror #63
   eor x21, x2, x21
   eor x3, x3, x8, ror #56
-  \beside 8
   eor x17, x2, x17, ror #14
   eor x3, x3, x26, ror #49
   eor x14, x2, x14, ror #34
@@ -1217,7 +1087,6 @@
   eor x0, x3, x0, ror #43
   eor x29, x2, x29, ror #20
   eor x1, x1, x3, ror #63
-  \beside 9
   eor x20, x4, x20, ror #43
   eor x11, x4, x11, ror #42
   eor x8, x4, x8, ror #35
@@ -1226,7 +1095,6 @@
   eor x12, x0, x12, ror #50
   eor x22, x1, x22, ror #21
   eor x9, x0, x9, ror #3
-  \beside 10
   eor x19, x1, x19, ror #47
   eor x27, x0, x27, ror #32
   eor x10, x1, x10, ror #60
@@ -1236,17 +1104,15 @@
   eor x30, x1, x30, ror #25
   bic x0, x10, x21, ror #43
   bic x1, x26, x10, ror #21
-  \beside 11
   bic x2, x15, x26, ror #14
   bic x3, x5, x15, ror #6
   bic x4, x21, x5, ror #44
   eor x5, x5, x0, ror #41
-  \constant 10, v21.d[0]
+  mov x0, v21.d[0]
   eor x21, x21, x1
   eor x10, x10, x2, ror #29
   eor x26, x26, x3, ror #44
   eor x15, x15, x4, ror #14
-  \beside 0
   eor x5, x5, x0
   bic x0, x25, x9, ror #61
   bic x1, x14, x25, ror #48
@@ -1256,7 +1122,6 @@
   eor x20, x20, x0, ror #54
   eor x9, x9, x1, ror #19
   eor x25, x25, x2, ror #20
-  \beside 1
   eor x14, x14, x3, ror #58
   eor x30, x30, x4, ror #41
   bic x0, x8, x19, ror #62
@@ -1265,7 +1130,6 @@
   bic x3, x29, x13, ror #53
   bic x4, x19, x29, ror #49
   eor x29, x29, x0, ror #17
-  \beside 2
   eor x19, x19, x1, ror #62
   eor x8, x8, x2, ror #36
   eor x24, x24, x3, ror #51
@@ -1274,7 +1138,6 @@
   bic x1, x7, x17, ror #49
   bic x2, x23, x7, ror #20
   bic x3, x12, x23, ror #56
-  \beside 3
   bic x4, x28, x12, ror #23
   eor x12, x12, x0, ror #61
   eor x28, x28, x1, ror #35
@@ -1284,7 +1147,6 @@
   bic x0, x27, x11, ror #5
   bic x1, x16, x27, ror #16
   bic x2, x6, x16, ror #31
-  \beside 4
   bic x3, x22, x6, ror #40
   bic x4, x11, x22, ror #36
   eor x22, x22, x0, ror #23
@@ -1293,7 +1155,6 @@
   eor x16, x16, x3, ror #57
   eor x6, x6, x4, ror #52
   eor x1, x21, x9, ror #44
-  \beside 5
   eor x2, x10, x25, ror #26
   eor x4, x15, x30, ror #17
   eor x0, x5, x20, ror #13
@@ -1303,7 +1164,6 @@
   eor x0, x0, x29, ror #63
   eor x1, x1, x28, ror #14
   eor x2, x2, x17, ror #13
-  \beside 6
   eor x4, x4, x23, ror #43
   eor x0, x0, x12, ror #57
   eor x1, x1, x11, ror #30
@@ -1312,7 +1172,6 @@
   eor x0, x0, x22, ror #22
   eor x3, x4, x1, ror #13
   eor x4, x2, x4, ror #28
-  \beside 7
   eor x2, x0, x2, ror #40
   eor x5, x5, x3, ror #6
   eor x20, x3, x20, ror #7
@@ -1322,7 +1181,6 @@
   eor x3, x26, x14, ror #63
   eor x9, x2, x9
   eor x3, x3, x24, ror #56
-  \beside 8
   eor x19, x2, x19, ror #14
   eor x3, x3, x7, ror #49
   eor x28, x2, x28, ror #34
@@ -1331,7 +1189,6 @@
   eor x0, x3, x0, ror #43
   eor x21, x2, x21, ror #20
   eor x1, x1, x3, ror #63
-  \beside 9
   eor x26, x4, x26, ror #43
   eor x14, x4, x14, ror #42
   eor x24, x4, x24, ror #35
@@ -1340,7 +1197,6 @@
   eor x15, x0, x15, ror #50
   eor x10, x1, x10, ror #21
   eor x30, x0, x30, ror #3
-  \beside 10
   eor x25, x1, x25, ror #47
   eor x13, x0, x13, ror #32
   eor x8, x1, x8, ror #60
@@ -1350,17 +1206,15 @@
   eor x27, x1, x27, ror #25
   bic x0, x8, x9, ror #43
   bic x1, x7, x8, ror #21
-  \beside 11
   bic x2, x6, x7, ror #14
   bic x3, x5, x6, ror #6
   bic x4, x9, x5, ror #44
   eor x5, x5, x0, ror #41
-  \constant 11, v21.d[1]
+  mov x0, v21.d[1]
   eor x9, x9, x1
   eor x8, x8, x2, ror #29
   eor x7, x7, x3, ror #44
   eor x6, x6, x4, ror #14
-  \beside 0
   eor x5, x5, x0
   bic x0, x29, x30, ror #61
   bic x1, x28, x29, ror #48
@@ -1370,7 +1224,6 @@
   eor x26, x26, x0, ror #54
   eor x30, x30, x1, ror #19
   eor x29, x29, x2, ror #20
-  \beside 1
   eor x28, x28, x3, ror #58
   eor x27, x27, x4, ror #41
   bic x0, x24, x25, ror #62
@@ -1379,7 +1232,6 @@
   bic x3, x21, x22, ror #53
   bic x4, x25, x21, ror #49
   eor x21, x21, x0, ror #17
-  \beside 2
   eor x25, x25, x1, ror #62
   eor x24, x24, x2, ror #36
   eor x23, x23, x3, ror #51
@@ -1388,7 +1240,6 @@
   bic x1, x17, x19, ror #49
   bic x2, x16, x17, ror #20
   bic x3, x15, x16, ror #56
-  \beside 3
   bic x4, x20, x15, ror #23
   eor x15, x15, x0, ror #61
   eor x20, x20, x1, ror #35
@@ -1398,7 +1249,6 @@
   bic x0, x13, x14, ror #5
   bic x1, x12, x13, ror #16
   bic x2, x11, x12, ror #31
-  \beside 4
   bic x3, x10, x11, ror #40
   bic x4, x14, x10, ror #36
   eor x10, x10, x0, ror #23
@@ -1407,7 +1257,6 @@
   eor x12, x12, x3, ror #57
   eor x11, x11, x4, ror #52
   eor x1, x9, x30, ror #44
-  \beside 5
   eor x2, x8, x29, ror #26
   eor x4, x6, x27, ror #17
   eor x0, x5, x26, ror #13
@@ -1417,7 +1266,6 @@
   eor x0, x0, x21, ror #63
   eor x1, x1, x20, ror #14
   eor x2, x2, x19, ror #13
-  \beside 6
   eor x4, x4, x16, ror #43
   eor x0, x0, x15, ror #57
   eor x1, x1, x14, ror #30
@@ -1426,7 +1274,6 @@
   eor x0, x0, x10, ror #22
   eor x3, x4, x1, ror #13
   eor x4, x2, x4, ror #28
-  \beside 7
   eor x2, x0, x2, ror #40
   eor x5, x5, x3, ror #6
   eor x26, x3, x26, ror #7
@@ -1436,7 +1283,6 @@
   eor x3, x7, x28, ror #63
   eor x30, x2, x30
   eor x3, x3, x23, ror #56
-  \beside 8
   eor x25, x2, x25, ror #14
   eor x3, x3, x17, ror #49
   eor x20, x2, x20, ror #34
@@ -1445,7 +1291,6 @@
   eor x0, x3, x0, ror #43
   eor x9, x2, x9, ror #20
   eor x1, x1, x3, ror #63
-  \beside 9
   eor x7, x4, x7, ror #43
   eor x28, x4, x28, ror #42
   eor x23, x4, x23, ror #35
@@ -1454,7 +1299,6 @@
   eor x6, x0, x6, ror #50
   eor x8, x1, x8, ror #21
   eor x27, x0, x27, ror #3
-  \beside 10
   eor x29, x1, x29, ror #47
   eor x22, x0, x22, ror #32
   eor x24, x1, x24, ror #60
@@ -1464,17 +1308,15 @@
   eor x13, x1, x13, ror #25
   bic x0, x24, x30, ror #43
   bic x1, x17, x24, ror #21
-  \beside 11
   bic x2, x11, x17, ror #14
   bic x3, x5, x11, ror #6
   bic x4, x30, x5, ror #44
   eor x5, x5, x0, ror #41
-  \constant 12, v22.d[0]
+  mov x0, v22.d[0]
   eor x30, x30, x1
   eor x24, x24, x2, ror #29
   eor x17, x17, x3, ror #44
   eor x11, x11, x4, ror #14
-  \beside 0
   eor x5, x5, x0
   bic x0, x21, x27, ror #61
   bic x1, x20, x21, ror #48
@@ -1484,7 +1326,6 @@
   eor x7, x7, x0, ror #54
   eor x27, x27, x1, ror #19
   eor x21, x21, x2, ror #20
-  \beside 1
   eor x20, x20, x3, ror #58
   eor x13, x13, x4, ror #41
   bic x0, x23, x29, ror #62
@@ -1493,7 +1334,6 @@
   bic x3, x9, x10, ror #53
   bic x4, x29, x9, ror #49
   eor x9, x9, x0, ror #17
-  \beside 2
   eor x29, x29, x1, ror #62
   eor x23, x23, x2, ror #36
   eor x16, x16, x3, ror #51
@@ -1502,7 +1342,6 @@
   bic x1, x19, x25, ror #49
   bic x2, x12, x19, ror #20
   bic x3, x6, x12, ror #56
-  \beside 3
   bic x4, x26, x6, ror #23
   eor x6, x6, x0, ror #61
   eor x26, x26, x1, ror #35
@@ -1512,7 +1351,6 @@
   bic x0, x22, x28, ror #5
   bic x1, x15, x22, ror #16
   bic x2, x14, x15, ror #31
-  \beside 4
   bic x3, x8, x14, ror #40
   bic x4, x28, x8, ror #36
   eor x8, x8, x0, ror #23
@@ -1521,7 +1359,6 @@
   eor x15, x15, x3, ror #57
   eor x14, x14, x4, ror #52
   eor x1, x30, x27, ror #44
-  \beside 5
   eor x2, x24, x21, ror #26
   eor x4, x11, x13, ror #17
   eor x0, x5, x7, ror #13
@@ -1531,7 +1368,6 @@
   eor x0, x0, x9, ror #63
   eor x1, x1, x26, ror #14
   eor x2, x2, x25, ror #13
-  \beside 6
   eor x4, x4, x12, ror #43
   eor x0, x0, x6, ror #57
   eor x1, x1, x28, ror #30
@@ -1540,7 +1376,6 @@
   eor x0, x0, x8, ror #22
   eor x3, x4, x1, ror #13
   eor x4, x2, x4, ror #28
-  \beside 7
   eor x2, x0, x2, ror #40
   eor x5, x5, x3, ror #6
   eor x7, x3, x7, ror #7
@@ -1550,7 +1385,6 @@
   eor x3, x17, x20, ror #63
   eor x27, x2, x27
   eor x3, x3, x16, ror #56
-  \beside 8
   eor x29, x2, x29, ror #14
   eor x3, x3, x19, ror #49
   eor x26, x2, x26, ror #34
@@ -1559,7 +1393,6 @@
   eor x0, x3, x0, ror #43
   eor x30, x2, x30, ror #20
   eor x1, x1, x3, ror #63
-  \beside 9
   eor x17, x4, x17, ror #43
   eor x20, x4, x20, ror #42
   eor x16, x4, x16, ror #35
@@ -1568,7 +1401,6 @@
   eor x11, x0, x11, ror #50
   eor x24, x1, x24, ror #21
   eor x13, x0, x13, ror #3
-  \beside 10
   eor x21, x1, x21, ror #47
   eor x10, x0, x10, ror #32
   eor x23, x1, x23, ror #60
@@ -1578,17 +1410,15 @@
   eor x22, x1, x22, ror #25
   bic x0, x23, x27, ror #43
   bic x1, x19, x23, ror #21
-  \beside 11
   bic x2, x14, x19, ror #14
   bic x3, x5, x14, ror #6
   bic x4, x27, x5, ror #44
   eor x5, x5, x0, ror #41
-  \constant 13, v22.d[1]
+  mov x0, v22.d[1]
   eor x27, x27, x1
   eor x23, x23, x2, ror #29
   eor x19, x19, x3, ror #44
   eor x14, x14, x4, ror #14
-  \beside 0
   eor x5, x5, x0
   bic x0, x9, x13, ror #61
   bic x1, x26, x9, ror #48
@@ -1598,7 +1428,6 @@
   eor x17, x17, x0, ror #54
   eor x13, x13, x1, ror #19
   eor x9, x9, x2, ror #20
-  \beside 1
   eor x26, x26, x3, ror #58
   eor x22, x22, x4, ror #41
   bic x0, x16, x21, ror #62
@@ -1607,7 +1436,6 @@
   bic x3, x30, x8, ror #53
   bic x4, x21, x30, ror #49
   eor x30, x30, x0, ror #17
-  \beside 2
   eor x21, x21, x1, ror #62
   eor x16, x16, x2, ror #36
   eor x12, x12, x3, ror #51
@@ -1616,7 +1444,6 @@
   bic x1, x25, x29, ror #49
   bic x2, x15, x25, ror #20
   bic x3, x11, x15, ror #56
-  \beside 3
   bic x4, x7, x11, ror #23
   eor x11, x11, x0, ror #61
   eor x7, x7, x1, ror #35
@@ -1626,7 +1453,6 @@
   bic x0, x10, x20, ror #5
   bic x1, x6, x10, ror #16
   bic x2, x28, x6, ror #31
-  \beside 4
   bic x3, x24, x28, ror #40
   bic x4, x20, x24, ror #36
   eor x24, x24, x0, ror #23
@@ -1635,7 +1461,6 @@
   eor x6, x6, x3, ror #57
   eor x28, x28, x4, ror #52
   eor x1, x27, x13, ror #44
-  \beside 5
   eor x2, x23, x9, ror #26
   eor x4, x14, x22, ror #17
   eor x0, x5, x17, ror #13
@@ -1645,7 +1470,6 @@
   eor x0, x0, x30, ror #63
   eor x1, x1, x7, ror #14
   eor x2, x2, x29, ror #13
-  \beside 6
   eor x4, x4, x15, ror #43
   eor x0, x0, x11, ror #57
   eor x1, x1, x20, ror #30
@@ -1654,7 +1478,6 @@
   eor x0, x0, x24, ror #22
   eor x3, x4, x1, ror #13
   eor x4, x2, x4, ror #28
-  \beside 7
   eor x2, x0, x2, ror #40
   eor x5, x5, x3, ror #6
   eor x17, x3, x17, ror #7
@@ -1664,7 +1487,6 @@
   eor x3, x19, x26, ror #63
   eor x13, x2, x13
   eor x3, x3, x12, ror #56
-  \beside 8
   eor x21, x2, x21, ror #14
   eor x3, x3, x25, ror #49
   eor x7, x2, x7, ror #34
@@ -1673,7 +1495,6 @@
   eor x0, x3, x0, ror #43
   eor x27, x2, x27, ror #20
   eor x1, x1, x3, ror #63
-  \beside 9
   eor x19, x4, x19, ror #43
   eor x26, x4, x26, ror #42
   eor x12, x4, x12, ror #35
@@ -1682,7 +1503,6 @@
   eor x14, x0, x14, ror #50
   eor x23, x1, x23, ror #21
   eor x22, x0, x22, ror #3
-  \beside 10
   eor x9, x1, x9, ror #47
   eor x8, x0, x8, ror #32
   eor x16, x1, x16, ror #60
@@ -1692,17 +1512,15 @@
   eor x10, x1, x10, ror #25
   bic x0, x16, x13, ror #43
   bic x1, x25, x16, ror #21
-  \beside 11
   bic x2, x28, x25, ror #14
   bic x3, x5, x28, ror #6
   bic x4, x13, x5, ror #44
   eor x5, x5, x0, ror #41
-  \constant 14, v23.d[0]
+  mov x0, v23.d[0]
   eor x13, x13, x1
   eor x16, x16, x2, ror #29
   eor x25, x25, x3, ror #44
   eor x28, x28, x4, ror #14
-  \beside 0
   eor x5, x5, x0
   bic x0, x30, x22, ror #61
   bic x1, x7, x30, ror #48
@@ -1712,7 +1530,6 @@
   eor x19, x19, x0, ror #54
   eor x22, x22, x1, ror #19
   eor x30, x30, x2, ror #20
-  \beside 1
   eor x7, x7, x3, ror #58
   eor x10, x10, x4, ror #41
   bic x0, x12, x9, ror #62
@@ -1721,7 +1538,6 @@
   bic x3, x27, x24, ror #53
   bic x4, x9, x27, ror #49
   eor x27, x27, x0, ror #17
-  \beside 2
   eor x9, x9, x1, ror #62
   eor x12, x12, x2, ror #36
   eor x15, x15, x3, ror #51
@@ -1730,7 +1546,6 @@
   bic x1, x29, x21, ror #49
   bic x2, x6, x29, ror #20
   bic x3, x14, x6, ror #56
-  \beside 3
   bic x4, x17, x14, ror #23
   eor x14, x14, x0, ror #61
   eor x17, x17, x1, ror #35
@@ -1740,7 +1555,6 @@
   bic x0, x8, x26, ror #5
   bic x1, x11, x8, ror #16
   bic x2, x20, x11, ror #31
-  \beside 4
   bic x3, x23, x20, ror #40
   bic x4, x26, x23, ror #36
   eor x23, x23, x0, ror #23
@@ -1749,7 +1563,6 @@
   eor x11, x11, x3, ror #57
   eor x20, x20, x4, ror #52
   eor x1, x13, x22, ror #44
-  \beside 5
   eor x2, x16, x30, ror #26
   eor x4, x28, x10, ror #17
   eor x0, x5, x19, ror #13
@@ -1759,7 +1572,6 @@
   eor x0, x0, x27, ror #63
   eor x1, x1, x17, ror #14
   eor x2, x2, x21, ror #13
-  \beside 6
   eor x4, x4, x6, ror #43
   eor x0, x0, x14, ror #57
   eor x1, x1, x26, ror #30
@@ -1768,7 +1580,6 @@
   eor x0, x0, x23, ror #22
   eor x3, x1, x4, ror #51
   eor x4, x2, x4, ror #24
-  \beside 7
   eor x2, x0, x2, ror #44
   eor x5, x3, x5, ror #45
   eor x19, x3, x19, ror #58
@@ -1778,7 +1589,6 @@
   eor x3, x25, x7, ror #63
   eor x22, x22, x2
   eor x3, x3, x15, ror #56
-  \beside 8
   eor x9, x2, x9, ror #14
   eor x3, x3, x29, ror #49
   eor x17, x2, x17, ror #34
@@ -1787,7 +1597,6 @@
   eor x0, x0, x3, ror #30
   eor x13, x2, x13, ror #20
   eor x1, x3, x1, ror #56
-  \beside 9
   eor x25, x4, x25, ror #39
   eor x7, x7, x4, ror #26
   eor x15, x4, x15, ror #31
@@ -1796,7 +1605,6 @@
   eor x28, x0, x28, ror #7
   eor x16, x16, x1, ror #51
   eor x10, x0, x10, ror #24
-  \beside 10
   eor x30, x1, x30, ror #39
   eor x24, x0, x24, ror #53
   eor x12, x1, x12, ror #52
@@ -1806,17 +1614,15 @@
   eor x8, x1, x8, ror #17
   bic x0, x12, x22, ror #35
   bic x1, x29, x12, ror #25
-  \beside 11
   bic x2, x20, x29, ror #39
   bic x3, x5, x20, ror #30
   bic x4, x22, x5, ror #63
   eor x5, x5, x0, ror #30
-  \constant 15, v23.d[1]
+  mov x0, v23.d[1]
   eor x22, x22, x1, ror #4
   eor x12, x12, x2
   eor x29, x29, x3, ror #59
   eor x20, x4, x20, ror #29
-  \beside 0
   eor x5, x5, x0, ror #45
   bic x0, x27, x10, ror #27
   bic x1, x17, x27, ror #61
@@ -1826,7 +1632,6 @@
   eor x25, x25, x0, ror #63
   eor x10, x10, x1, ror #40
   eor x27, x27, x2, ror #15
-  \beside 1
   eor x17, x17, x3, ror #62
   eor x8, x8, x4, ror #12
   bic x0, x15, x30, ror #2
@@ -1835,7 +1640,6 @@
   bic x3, x13, x23, ror #2
   bic x4, x30, x13, ror #41
   eor x13, x13, x0, ror #21
-  \beside 2
   eor x30, x1, x30, ror #31
   eor x15, x15, x2, ror #45
   eor x6, x6, x3, ror #8
@@ -1844,7 +1648,6 @@
   bic x1, x21, x9, ror #41
   bic x2, x11, x21, ror #24
   bic x3, x28, x11, ror #17
-  \beside 3
   bic x4, x19, x28, ror #53
   eor x28, x28, x0, ror #18
   eor x19, x1, x19, ror #34
@@ -1854,7 +1657,6 @@
   bic x0, x24, x7, ror #4
   bic x1, x14, x24, ror #46
   bic x2, x26, x14, ror #44
-  \beside 4
   bic x3, x16, x26, ror #19
   bic x4, x7, x16, ror #15
   eor x16, x16, x0, ror #45
@@ -1863,7 +1665,6 @@
   eor x14, x3, x14, ror #63
   eor x26, x4, x26, ror #34
   eor x1, x22, x10, ror #23
-  \beside 5
   eor x2, x12, x27, ror #31
   eor x4, x20, x8, ror #11
   eor x0, x5, x25, ror #62
@@ -1873,7 +1674,6 @@
   eor x0, x0, x13, ror #44
   eor x1, x1, x19, ror #57
   eor x2, x2, x9, ror #4
-  \beside 6
   eor x4, x4, x11, ror #52
   eor x0, x0, x28, ror #17
   eor x1, x1, x7, ror #8
@@ -1882,7 +1682,6 @@
   eor x0, x16, x0, ror #40
   eor x3, x4, x1, ror #18
   eor x4, x4, x2, ror #62
-  \beside 7
   eor x2, x2, x0, ror #46
   eor x5, x5, x3, ror #46
   eor x25, x3, x25, ror #16
@@ -1892,7 +1691,6 @@
   eor x3, x29, x17, ror #59
   eor x10, x2, x10, ror #46
   eor x3, x3, x6, ror #31
-  \beside 8
   eor x30, x30, x2, ror #6
   eor x3, x3, x21, ror #53
   eor x19, x19, x2, ror #48
@@ -1901,7 +1699,6 @@
   eor x0, x0, x3, ror #1
   eor x22, x2, x22, ror #23
   eor x1, x3, x1, ror #42
-  \beside 9
   eor x29, x4, x29, ror #24
   eor x17, x4, x17, ror #19
   eor x6, x4, x6, ror #55
@@ -1910,7 +1707,6 @@
   eor x20, x20, x0, ror #22
   eor x12, x1, x12, ror #7
   eor x8, x0, x8, ror #53
-  \beside 10
   eor x27, x1, x27, ror #38
   eor x23, x0, x23, ror #23
   eor x15, x1, x15, ror #42
@@ -1920,17 +1716,15 @@
   eor x24, x1, x24, ror #20
   bic x0, x15, x10, ror #18
   bic x1, x21, x15, ror #20
-  \beside 11
   bic x2, x26, x21, ror #29
   bic x3, x5, x26, ror #59
   bic x4, x10, x5, ror #2
   eor x5, x5, x0, ror #44
-  \constant 16, v24.d[0]
+  mov x0, v24.d[0]
   eor x10, x10, x1, ror #26
   eor x15, x2, x15, ror #49
   eor x21, x3, x21, ror #24
   eor x26, x26, x4, ror #3
-  \beside 0
   eor x5, x5, x0, ror #45
   bic x0, x13, x8, ror #24
   bic x1, x19, x13, ror #30
@@ -1940,7 +1734,6 @@
   eor x29, x29, x0, ror #26
   eor x8, x8, x1, ror #10
   eor x13, x2, x13, ror #17
-  \beside 1
   eor x19, x19, x3, ror #4
   eor x24, x24, x4, ror #41
   bic x0, x6, x27, ror #61
@@ -1949,7 +1742,6 @@
   bic x3, x22, x16, ror #51
   bic x4, x27, x22, ror #24
   eor x22, x22, x0, ror #43
-  \beside 2
   eor x27, x1, x27, ror #2
   eor x6, x6, x2, ror #8
   eor x11, x3, x11, ror #38
@@ -1958,7 +1750,6 @@
   bic x1, x9, x30, ror #7
   bic x2, x14, x9, ror #30
   bic x3, x20, x14, ror #15
-  \beside 3
   bic x4, x25, x20, ror #28
   eor x20, x20, x0, ror #52
   eor x25, x1, x25, ror #55
@@ -1968,7 +1759,6 @@
   bic x0, x23, x17, ror #6
   bic x1, x28, x23, ror #43
   bic x2, x7, x28, ror #62
-  \beside 4
   bic x3, x12, x7, ror #46
   bic x4, x17, x12, ror #35
   eor x12, x12, x0, ror #23
@@ -1977,7 +1767,6 @@
   eor x28, x28, x3, ror #20
   eor x7, x7, x4, ror #47
   eor x1, x10, x8, ror #5
-  \beside 5
   eor x2, x15, x13, ror #31
   eor x4, x26, x24, ror #31
   eor x0, x5, x29, ror #17
@@ -1987,7 +1776,6 @@
   eor x0, x0, x22, ror #41
   eor x1, x1, x25, ror #4
   eor x2, x2, x30, ror #6
-  \beside 6
   eor x4, x4, x14, ror #57
   eor x0, x0, x20, ror #38
   eor x1, x1, x17, ror #39
@@ -1996,7 +1784,6 @@
   eor x0, x0, x12, ror #25
   eor x3, x1, x4, ror #3
   eor x4, x4, x2, ror #4
-  \beside 7
   eor x2, x2, x0, ror #45
   eor x5, x5, x3, ror #14
   eor x29, x29, x3, ror #61
@@ -2006,7 +1793,6 @@
   eor x3, x19, x21, ror #51
   eor x8, x2, x8, ror #48
   eor x3, x3, x11, ror #28
-  \beside 8
   eor x27, x2, x27, ror #60
   eor x3, x3, x9, ror #25
   eor x25, x25, x2
@@ -2015,7 +1801,6 @@
   eor x0, x3, x0, ror #50
   eor x10, x2, x10, ror #43
   eor x1, x1, x3, ror #61
-  \beside 9
   eor x21, x21, x4, ror #16
   eor x19, x4, x19, ror #61
   eor x11, x11, x4, ror #39
@@ -2024,7 +1809,6 @@
   eor x26, x0, x26, ror #46
   eor x15, x15, x1, ror #20
   eor x24, x0, x24, ror #13
-  \beside 10
   eor x13, x13, x1, ror #53
   eor x16, x0, x16, ror #4
   eor x6, x1, x6, ror #5
@@ -2034,17 +1818,15 @@
   eor x23, x23, x1, ror #8
   bic x0, x6, x8, ror #3
   bic x1, x9, x6, ror #19
-  \beside 11
   bic x2, x7, x9, ror #18
   bic x3, x5, x7, ror #63
   bic x4, x8, x5, ror #25
   eor x5, x5, x0, ror #36
-  \constant 17, v24.d[1]
+  mov x0, v24.d[1]
   eor x8, x1, x8, ror #22
   eor x6, x6, x2, ror #27
   eor x9, x9, x3, ror #47
   eor x7, x7, x4, ror #40
-  \beside 0
   eor x5, x5, x0, ror #45
   bic x0, x22, x24, ror #46
   bic x1, x25, x22, ror #37
@@ -2054,7 +1836,6 @@
   eor x21, x0, x21, ror #25
   eor x24, x1, x24, ror #19
   eor x22, x2, x22, ror #1
-  \beside 1
   eor x25, x3, x25, ror #2
   eor x23, x23, x4, ror #47
   bic x0, x11, x13, ror #4
@@ -2063,7 +1844,6 @@
   bic x3, x10, x12, ror #42
   bic x4, x13, x10, ror #62
   eor x10, x0, x10, ror #2
-  \beside 2
   eor x13, x1, x13, ror #18
   eor x11, x11, x2, ror #44
   eor x14, x3, x14, ror #48
@@ -2072,7 +1852,6 @@
   bic x1, x30, x27, ror #62
   bic x2, x28, x30, ror #51
   bic x3, x26, x28, ror #38
-  \beside 3
   bic x4, x29, x26, ror #5
   eor x26, x26, x0, ror #23
   eor x29, x29, x1, ror #30
@@ -2082,7 +1861,6 @@
   bic x0, x16, x19, ror #51
   bic x1, x20, x16, ror #1
   bic x2, x17, x20, ror #20
-  \beside 4
   bic x3, x15, x17, ror #20
   bic x4, x19, x15, ror #36
   eor x15, x0, x15, ror #23
@@ -2091,7 +1869,6 @@
   eor x20, x3, x20, ror #40
   eor x17, x4, x17, ror #56
   eor x1, x8, x24, ror #21
-  \beside 5
   eor x2, x6, x22, ror #38
   eor x4, x7, x23, ror #11
   eor x0, x5, x21, ror #11
@@ -2101,7 +1878,6 @@
   eor x0, x0, x10, ror #16
   eor x1, x1, x29, ror #28
   eor x2, x2, x27, ror #37
-  \beside 6
   eor x4, x4, x28, ror #25
   eor x0, x0, x26, ror #50
   eor x1, x1, x19, ror #8
@@ -2110,7 +1886,6 @@
   eor x0, x15, x0, ror #26
   eor x3, x4, x1, ror #60
   eor x4, x4, x2, ror #62
-  \beside 7
   eor x2, x2, x0, ror #22
   eor x5, x5, x3, ror #20
   eor x21, x21, x3, ror #9
@@ -2120,7 +1895,6 @@
   eor x3, x25, x9, ror #45
   eor x24, x24, x2, ror #42
   eor x3, x3, x14, ror #46
-  \beside 8
   eor x13, x13, x2, ror #14
   eor x3, x3, x30, ror #39
   eor x29, x2, x29, ror #29
@@ -2129,7 +1903,6 @@
   eor x0, x0, x3, ror #63
   eor x8, x8, x2, ror #63
   eor x1, x3, x1, ror #46
-  \beside 9
   eor x9, x4, x9, ror #62
   eor x25, x25, x4, ror #47
   eor x14, x14, x4, ror #1
@@ -2138,7 +1911,6 @@
   eor x7, x0, x7, ror #26
   eor x6, x1, x6, ror #1
   eor x23, x0, x23, ror #37
-  \beside 10
   eor x22, x22, x1, ror #25
   eor x12, x0, x12, ror #47
   eor x11, x1, x11, ror #45
@@ -2148,17 +1920,15 @@
   eor x16, x1, x16, ror #46
   bic x0, x11, x24, ror #2
   bic x1, x30, x11, ror #2
-  \beside 11
   bic x2, x17, x30, ror #43
   bic x3, x5, x17, ror #11
   bic x4, x24, x5, ror #6
   eor x5, x5, x0, ror #56
-  \constant 18, v25.d[0]
+  mov x0, v25.d[0]
   eor x24, x1, x24, ror #4
   eor x11, x2, x11, ror #45
   eor x30, x30, x3, ror #10
   eor x17, x4, x17, ror #17
-  \beside 0
   eor x5, x5, x0, ror #45
   bic x0, x10, x23, ror #4
   bic x1, x29, x10, ror #42
@@ -2168,7 +1938,6 @@
   eor x9, x0, x9, ror #42
   eor x23, x1, x23, ror #46
   eor x10, x10, x2, ror #25
-  \beside 1
   eor x29, x3, x29, ror #44
   eor x16, x4, x16, ror #21
   bic x0, x14, x22, ror #11
@@ -2177,7 +1946,6 @@
   bic x3, x8, x15, ror #50
   bic x4, x22, x8, ror #12
   eor x8, x0, x8, ror #23
-  \beside 2
   eor x22, x1, x22, ror #31
   eor x14, x14, x2, ror #9
   eor x28, x3, x28, ror #21
@@ -2186,7 +1954,6 @@
   bic x1, x27, x13, ror #36
   bic x2, x20, x27, ror #15
   bic x3, x7, x20, ror #59
-  \beside 3
   bic x4, x21, x7, ror #35
   eor x7, x0, x7, ror #18
   eor x21, x21, x1, ror #45
@@ -2196,7 +1963,6 @@
   bic x0, x12, x25, ror #47
   bic x1, x26, x12, ror #19
   bic x2, x19, x26, ror #29
-  \beside 4
   bic x3, x6, x19, ror #41
   bic x4, x25, x6, ror #56
   eor x6, x6, x0, ror #25
@@ -2205,7 +1971,6 @@
   eor x26, x26, x3, ror #58
   eor x19, x4, x19, ror #33
   eor x1, x24, x23, ror #45
-  \beside 5
   eor x2, x11, x10, ror #2
   eor x4, x17, x16, ror #23
   eor x0, x5, x9, ror #13
@@ -2215,7 +1980,6 @@
   eor x0, x0, x8, ror #57
   eor x1, x1, x21, ror #49
   eor x2, x2, x13, ror #58
-  \beside 6
   eor x4, x4, x20, ror #35
   eor x0, x0, x7, ror #56
   eor x1, x1, x25, ror #53
@@ -2224,7 +1988,6 @@
   eor x0, x0, x6, ror #37
   eor x3, x4, x1, ror #49
   eor x4, x4, x2, ror #8
-  \beside 7
   eor x2, x0, x2, ror #10
   eor x5, x5, x3, ror #4
   eor x9, x9, x3, ror #55
@@ -2234,7 +1997,6 @@
   eor x3, x30, x29, ror #1
   eor x23, x23, x2, ror #29
   eor x3, x28, x3, ror #38
-  \beside 8
   eor x22, x22, x2, ror #27
   eor x3, x3, x27, ror #4
   eor x21, x2, x21, ror #39
@@ -2243,7 +2005,6 @@
   eor x0, x3, x0, ror #47
   eor x24, x24, x2, ror #10
   eor x1, x3, x1, ror #39
-  \beside 9
   eor x30, x4, x30, ror #51
   eor x29, x29, x4, ror #12
   eor x28, x4, x28, ror #13
@@ -2252,7 +2013,6 @@
   eor x17, x17, x0, ror #22
   eor x11, x11, x1, ror #4
   eor x16, x16, x0, ror #63
-  \beside 10
   eor x10, x1, x10, ror #62
   eor x15, x15, x0, ror #12
   eor x14, x1, x14, ror #42
@@ -2262,17 +2022,15 @@
   eor x12, x1, x12, ror #47
   bic x0, x14, x23, ror #19
   bic x1, x27, x14, ror #37
-  \beside 11
   bic x2, x19, x27, ror #32
   bic x3, x5, x19, ror #31
   bic x4, x23, x5, ror #9
   eor x5, x5, x0, ror #36
-  \constant 19, v25.d[1]
+  mov x0, v25.d[1]
   eor x23, x23, x1, ror #8
   eor x14, x2, x14, ror #5
   eor x27, x27, x3, ror #1
   eor x19, x4, x19, ror #40
-  \beside 0
   eor x5, x5, x0, ror #45
   bic x0, x8, x16, ror #7
   bic x1, x21, x8, ror #35
@@ -2282,7 +2040,6 @@
   eor x30, x0, x30, ror #49
   eor x16, x16, x1, ror #22
   eor x8, x8, x2, ror #28
-  \beside 1
   eor x21, x21, x3, ror #20
   eor x12, x4, x12, ror #21
   bic x0, x28, x10, ror #31
@@ -2291,7 +2048,6 @@
   bic x3, x24, x6, ror #61
   bic x4, x10, x24, ror #44
   eor x24, x24, x0, ror #53
-  \beside 2
   eor x10, x1, x10, ror #42
   eor x28, x28, x2, ror #8
   eor x20, x3, x20, ror #42
@@ -2300,7 +2056,6 @@
   bic x1, x13, x22, ror #37
   bic x2, x26, x13, ror #43
   bic x3, x17, x26, ror #44
-  \beside 3
   bic x4, x9, x17, ror #54
   eor x17, x0, x17, ror #4
   eor x9, x1, x9, ror #51
@@ -2310,7 +2065,6 @@
   bic x0, x15, x29, ror #35
   bic x1, x7, x15, ror #14
   bic x2, x25, x7, ror #38
-  \beside 4
   bic x3, x11, x25, ror #28
   bic x4, x29, x11, ror #13
   eor x11, x0, x11, ror #48
@@ -2319,7 +2073,6 @@
   eor x7, x3, x7, ror #2
   eor x25, x4, x25, ror #41
   eor x1, x23, x16, ror #6
-  \beside 5
   eor x2, x14, x8, ror #23
   eor x4, x19, x12, ror #6
   eor x0, x5, x30, ror #54
@@ -2329,7 +2082,6 @@
   eor x0, x0, x24, ror #53
   eor x1, x1, x9, ror #63
   eor x2, x22, x2, ror #20
-  \beside 6
   eor x4, x26, x4, ror #14
   eor x0, x0, x17, ror #27
   eor x1, x29, x1, ror #40
@@ -2338,7 +2090,6 @@
   eor x0, x0, x11, ror #29
   eor x3, x1, x4, ror #27
   eor x4, x4, x2, ror #35
-  \beside 7
   eor x2, x2, x0, ror #54
   eor x5, x3, x5, ror #50
   eor x30, x30, x3, ror #24
@@ -2348,7 +2099,6 @@
   eor x3, x27, x21, ror #20
   eor x16, x2, x16, ror #51
   eor x3, x20, x3, ror #10
-  \beside 8
   eor x10, x10, x2, ror #43
   eor x3, x3, x13, ror #42
   eor x9, x9, x2, ror #20
@@ -2357,7 +2107,6 @@
   eor x0, x3, x0, ror #10
   eor x23, x2, x23, ror #45
   eor x1, x3, x1, ror #27
-  \beside 9
   eor x27, x27, x4, ror #41
   eor x21, x4, x21, ror #43
   eor x20, x20, x4, ror #51
@@ -2366,7 +2115,6 @@
   eor x19, x19, x0, ror #62
   eor x14, x14, x1, ror #21
   eor x12, x12, x0, ror #56
-  \beside 10
   eor x8, x1, x8, ror #2
   eor x6, x6, x0, ror #44
   eor x28, x1, x28, ror #54
@@ -2376,17 +2124,15 @@
   eor x15, x15, x1, ror #11
   bic x0, x28, x16, ror #21
   bic x1, x13, x28, ror #63
-  \beside 11
   bic x2, x25, x13, ror #24
   bic x3, x5, x25, ror #36
   bic x4, x16, x5, ror #48
   eor x5, x5, x0, ror #59
-  \constant 20, v26.d[0]
+  mov x0, v26.d[0]
   eor x16, x1, x16, ror #20
   eor x28, x2, x28, ror #23
   eor x13, x3, x13, ror #60
   eor x25, x4, x25, ror #20
-  \beside 0
   eor x5, x5, x0, ror #31
   bic x0, x24, x12, ror #30
   bic x1, x9, x24, ror #2
@@ -2396,7 +2142,6 @@
   eor x27, x27, x0, ror #40
   eor x12, x1, x12, ror #32
   eor x24, x2, x24, ror #31
-  \beside 1
   eor x9, x9, x3, ror #26
   eor x15, x4, x15, ror #3
   bic x0, x20, x8, ror #18
@@ -2405,7 +2150,6 @@
   bic x3, x23, x11, ror #2
   bic x4, x8, x23, ror #27
   eor x23, x0, x23, ror #45
-  \beside 2
   eor x8, x1, x8, ror #13
   eor x20, x2, x20, ror #17
   eor x26, x26, x3, ror #40
@@ -2414,7 +2158,6 @@
   bic x1, x22, x10, ror #48
   bic x2, x7, x22, ror #16
   bic x3, x19, x7, ror #57
-  \beside 3
   bic x4, x30, x19, ror #10
   eor x19, x0, x19, ror #7
   eor x30, x30, x1, ror #19
@@ -2424,7 +2167,6 @@
   bic x0, x6, x21, ror #15
   bic x1, x17, x6, ror #48
   bic x2, x29, x17, ror #42
-  \beside 4
   bic x3, x14, x29, ror #39
   bic x4, x21, x14, ror #48
   eor x14, x14, x0, ror #1
@@ -2433,7 +2175,6 @@
   eor x17, x3, x17, ror #17
   eor x29, x4, x29, ror #23
   eor x1, x12, x16, ror #1
-  \beside 5
   eor x2, x28, x24, ror #58
   eor x4, x25, x15, ror #11
   eor x0, x5, x27, ror #21
@@ -2443,7 +2184,6 @@
   eor x0, x0, x23, ror #14
   eor x1, x1, x30, ror #9
   eor x2, x2, x10, ror #35
-  \beside 6
   eor x4, x4, x7, ror #36
   eor x0, x0, x19, ror #7
   eor x1, x1, x21, ror #41
@@ -2452,7 +2192,6 @@
   eor x0, x0, x14, ror #19
   eor x3, x1, x4, ror #38
   eor x4, x4, x2, ror #53
-  \beside 7
   eor x2, x2, x0, ror #45
   eor x5, x3, x5, ror #6
   eor x27, x27, x3, ror #37
@@ -2462,7 +2201,6 @@
   eor x3, x13, x9, ror #59
   eor x12, x12, x2, ror #24
   eor x3, x3, x26, ror #19
-  \beside 8
   eor x8, x8, x2
   eor x3, x3, x22, ror #14
   eor x30, x2, x30, ror #49
@@ -2471,7 +2209,6 @@
   eor x0, x0, x3, ror #1
   eor x16, x16, x2, ror #23
   eor x1, x1, x3, ror #4
-  \beside 9
   eor x13, x13, x4, ror #31
   eor x9, x4, x9, ror #28
   eor x26, x4, x26, ror #52
@@ -2480,7 +2217,6 @@
   eor x25, x25, x0, ror #47
   eor x28, x28, x1, ror #23
   eor x15, x15, x0, ror #36
-  \beside 10
   eor x24, x24, x1, ror #29
   eor x11, x0, x11, ror #33
   eor x20, x20, x1, ror #62
@@ -2490,17 +2226,15 @@
   eor x6, x1, x6, ror #25
   bic x0, x20, x12, ror #61
   bic x1, x22, x20, ror #25
-  \beside 11
   bic x2, x29, x22, ror #36
   bic x3, x5, x29, ror #27
   bic x4, x12, x5, ror #43
   eor x5, x0, x5, ror #40
-  \constant 21, v26.d[1]
+  mov x0, v26.d[1]
   eor x12, x1, x12, ror #22
   eor x20, x2, x20, ror #61
   eor x22, x3, x22, ror #63
   eor x29, x4, x29, ror #6
-  \beside 0
   eor x5, x5, x0, ror #13
   bic x0, x23, x15, ror #60
   bic x1, x30, x23, ror #37
@@ -2510,7 +2244,6 @@
   eor x13, x0, x13, ror #25
   eor x15, x1, x15, ror #33
   eor x23, x23, x2, ror #51
-  \beside 1
   eor x30, x3, x30, ror #2
   eor x6, x4, x6, ror #55
   bic x0, x26, x24, ror #18
@@ -2519,7 +2252,6 @@
   bic x3, x16, x14, ror #45
   bic x4, x24, x16, ror #35
   eor x16, x0, x16, ror #53
-  \beside 2
   eor x24, x1, x24, ror #28
   eor x26, x26, x2, ror #34
   eor x7, x3, x7, ror #1
@@ -2528,7 +2260,6 @@
   bic x1, x10, x8, ror #17
   bic x2, x17, x10, ror #29
   bic x3, x25, x17, ror #38
-  \beside 3
   bic x4, x27, x25, ror #4
   eor x25, x0, x25, ror #44
   eor x27, x1, x27, ror #57
@@ -2538,7 +2269,6 @@
   bic x0, x11, x9, ror #16
   bic x1, x19, x11, ror #58
   bic x2, x21, x19, ror #60
-  \beside 4
   bic x3, x28, x21, ror #60
   bic x4, x9, x28, ror #62
   eor x28, x0, x28, ror #14
@@ -2547,7 +2277,6 @@
   eor x19, x3, x19, ror #56
   eor x21, x21, x4, ror #6
   eor x1, x12, x15, ror #45
-  \beside 5
   eor x2, x20, x23, ror #54
   eor x4, x29, x6, ror #56
   eor x0, x5, x13, ror #57
@@ -2557,7 +2286,6 @@
   eor x0, x0, x16, ror #52
   eor x1, x1, x27, ror #60
   eor x2, x2, x8, ror #6
-  \beside 6
   eor x4, x4, x17, ror #34
   eor x0, x0, x25, ror #55
   eor x1, x1, x9, ror #34
@@ -2566,7 +2294,6 @@
   eor x0, x0, x28, ror #6
   eor x3, x1, x4, ror #20
   eor x4, x2, x4, ror #57
-  \beside 7
   eor x2, x0, x2, ror #2
   eor x5, x3, x5, ror #23
   eor x13, x13, x3, ror #48
@@ -2576,7 +2303,6 @@
   eor x3, x22, x30, ror #42
   eor x15, x15, x2, ror #44
   eor x3, x3, x7, ror #1
-  \beside 8
   eor x24, x2, x24, ror #42
   eor x3, x3, x10, ror #59
   eor x27, x27, x2, ror #26
@@ -2585,7 +2311,6 @@
   eor x0, x3, x0, ror #23
   eor x12, x12, x2, ror #25
   eor x1, x1, x3, ror #61
-  \beside 9
   eor x22, x22, x4, ror #27
   eor x30, x30, x4, ror #49
   eor x7, x7, x4, ror #26
@@ -2594,7 +2319,6 @@
   eor x29, x29, x0, ror #43
   eor x20, x20, x1, ror #39
   eor x6, x6, x0, ror #51
-  \beside 10
   eor x23, x1, x23, ror #15
   eor x14, x14, x0, ror #34
   eor x26, x1, x26, ror #10
@@ -2604,17 +2328,15 @@
   eor x11, x11, x1, ror #26
   bic x0, x26, x15, ror #41
   bic x1, x10, x26, ror #49
-  \beside 11
   bic x2, x21, x10, ror #52
   bic x3, x5, x21, ror #49
   bic x4, x15, x5, ror #1
   eor x5, x5, x0, ror #22
-  \constant 22, v27.d[0]
+  mov x0, v27.d[0]
   eor x15, x1, x15, ror #26
   eor x26, x26, x2, ror #27
   eor x10, x3, x10, ror #37
   eor x21, x4, x21, ror #50
-  \beside 0
   eor x5, x5, x0, ror #36
   bic x0, x16, x6, ror #48
   bic x1, x27, x16, ror #56
@@ -2624,7 +2346,6 @@
   eor x22, x0, x22, ror #27
   eor x6, x1, x6, ror #40
   eor x16, x2, x16, ror #30
-  \beside 1
   eor x27, x3, x27, ror #45
   eor x11, x4, x11, ror #50
   bic x0, x7, x23, ror #20
@@ -2633,7 +2354,6 @@
   bic x3, x12, x28, ror #14
   bic x4, x23, x12, ror #2
   eor x12, x0, x12, ror #22
-  \beside 2
   eor x23, x1, x23, ror #13
   eor x7, x7, x2, ror #36
   eor x17, x3, x17, ror #49
@@ -2642,7 +2362,6 @@
   bic x1, x8, x24, ror #60
   bic x2, x19, x8, ror #30
   bic x3, x29, x19, ror #58
-  \beside 3
   bic x4, x13, x29, ror #13
   eor x29, x0, x29, ror #44
   eor x13, x1, x13, ror #27
@@ -2652,7 +2371,6 @@
   bic x0, x14, x30, ror #60
   bic x1, x25, x14, ror #17
   bic x2, x9, x25, ror #4
-  \beside 4
   bic x3, x20, x9, ror #5
   bic x4, x30, x20, ror #42
   eor x20, x0, x20, ror #38
@@ -2661,7 +2379,6 @@
   eor x25, x3, x25, ror #9
   eor x9, x4, x9, ror #47
   eor x1, x15, x6, ror #43
-  \beside 5
   eor x2, x26, x16, ror #20
   eor x4, x21, x11, ror #57
   eor x0, x5, x22, ror #8
@@ -2671,7 +2388,6 @@
   eor x0, x0, x12, ror #39
   eor x1, x1, x13, ror #44
   eor x2, x2, x24, ror #12
-  \beside 6
   eor x4, x4, x19, ror #45
   eor x0, x0, x29, ror #13
   eor x1, x30, x1
@@ -2680,7 +2396,6 @@
   eor x0, x0, x20, ror #54
   eor x3, x1, x4, ror #27
   eor x4, x2, x4, ror #23
-  \beside 7
   eor x2, x2, x0, ror #26
   eor x5, x3, x5, ror #28
   eor x22, x22, x3, ror #28
@@ -2690,7 +2405,6 @@
   eor x3, x27, x10, ror #29
   eor x6, x6, x2, ror #22
   eor x3, x3, x17, ror #26
-  \beside 8
   eor x23, x23, x2, ror #56
   eor x3, x3, x8, ror #22
   eor x13, x13, x2, ror #21
@@ -2699,7 +2413,6 @@
   eor x0, x3, x0, ror #28
   eor x15, x15, x2, ror #1
   eor x1, x3, x1, ror #3
-  \beside 9
   eor x10, x10, x4, ror #39
   eor x27, x4, x27, ror #60
   eor x17, x17, x4, ror #42
@@ -2708,7 +2421,6 @@
   eor x21, x21, x0, ror #36
   eor x26, x1, x26, ror #52
   eor x11, x11, x0, ror #43
-  \beside 10
   eor x16, x16, x1, ror #56
   eor x28, x28, x0, ror #24
   eor x7, x1, x7, ror #5
@@ -2718,12 +2430,11 @@
   eor x14, x14, x1, ror #1
   bic x0, x7, x6, ror #45
   bic x1, x8, x7, ror #19
-  \beside 11
   bic x2, x9, x8
   bic x3, x5, x9
   bic x4, x6, x5
   eor x5, x5, x0, ror #19
-  \constant 23, v27.d[1]
+  mov x0, v27.d[1]
   eor x6, x1, x6
   eor x7, x2, x7, ror #19
   eor x8, x3, x8
