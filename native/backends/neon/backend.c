@@ -16,9 +16,9 @@
 /* In keccak.S. The first two states may be the same one. */
 void pq_neon_keccak_x1(uint64_t *const *states, size_t count);
 typedef void two_states(uint64_t *a, uint64_t *b);
-two_states pq_neon_keccak_x2, pq_neon_keccak_x2_sha3, pq_neon_keccak_x2_mixed;
-void pq_neon_keccak_x3_mixed(uint64_t *a, uint64_t *b, uint64_t *c);
-void pq_neon_keccak_x4(uint64_t *a, uint64_t *b, uint64_t *c, uint64_t *d);
+two_states pq_neon_keccak_x2, pq_neon_keccak_x2_sha3;
+typedef void four_states(uint64_t *a, uint64_t *b, uint64_t *c, uint64_t *d);
+four_states pq_neon_keccak_x4, pq_neon_keccak_x4_sha3;
 
 /* For cores with one pipe for rotated operands, where plain C beats the scalar code that depends on them. */
 static void permute_vector(uint64_t *const *states, size_t count) {
@@ -33,28 +33,20 @@ static void permute_vector_sha3(uint64_t *const *states, size_t count) {
 
 /* For Arm's large cores since Cortex-A76. Rotated operands are free, so a pair in vectors is no faster than two scalar
  * permutations, and pays only beside them. */
-static void permute_hybrid(uint64_t *const *states, size_t count) {
+PQ_INLINE void permute_beside(four_states *four, uint64_t *const *states, size_t count) {
   if (count > 2) {
-    pq_neon_keccak_x4(states[0], states[count == 4 ? 3 : 0], states[1], states[2]);
+    four(states[0], states[count == 4 ? 3 : 0], states[1], states[2]);
     return;
   }
   if (count == 2) pq_neon_keccak_x1(states + 1, 1);
   pq_neon_keccak_x1(states, 1);
 }
 
-/* For those that have SHA3, which is on one vector pipe only: up to two pairs, and one state beside the last. */
+static void permute_hybrid(uint64_t *const *states, size_t count) { permute_beside(pq_neon_keccak_x4, states, count); }
+
+/* For those that have SHA3. It is on one vector pipe only, so it takes little more than the rotations. */
 static void permute_hybrid_sha3(uint64_t *const *states, size_t count) {
-  if (count > 3) {
-    pq_neon_keccak_x2_mixed(states[0], states[1]);
-    states += 2, count -= 2;
-  }
-  if (count == 3) {
-    pq_neon_keccak_x3_mixed(states[0], states[1], states[2]);
-  } else if (count == 2) {
-    pq_neon_keccak_x2_mixed(states[0], states[1]);
-  } else {
-    pq_neon_keccak_x1(states, 1);
-  }
+  permute_beside(pq_neon_keccak_x4_sha3, states, count);
 }
 
 #define VARIANT(name, width, function)                                                   \
@@ -73,7 +65,7 @@ VARIANT(scalar, 1, pq_neon_keccak_x1);
 VARIANT(vector, 2, permute_vector);
 VARIANT(vector_sha3, 2, permute_vector_sha3);
 VARIANT(hybrid, 4, permute_hybrid);
-VARIANT(hybrid_sha3, 5, permute_hybrid_sha3);
+VARIANT(hybrid_sha3, 4, permute_hybrid_sha3);
 
 #if defined(__APPLE__)
 const pq_backend *pq_neon_backend(void) {
