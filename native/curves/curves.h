@@ -3,10 +3,12 @@
 #define PQ_CURVES_H
 
 #include "backends/backend.h"
-#include "x25519.h"
+#include "curve.h"
+
+typedef enum { PQ_X25519, PQ_P256, PQ_P384, PQ_CURVE_COUNT } pq_curve_id;
 
 struct pq_curves {
-  const x25519_kernels *x25519;
+  const curve_kernels *kernels[PQ_CURVE_COUNT];
 };
 
 #endif

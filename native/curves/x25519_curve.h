@@ -1,14 +1,15 @@
-/* The two x25519_kernels, over whichever field was included first. Every sum or difference is of two tight elements,
- * and goes straight into a product. */
+/* The two curve_kernels of X25519 (RFC 7748), over whichever field was included first. Every sum or difference is of
+ * two tight elements, and goes straight into a product. */
 #ifndef PQ_X25519_CURVE_H
 #define PQ_X25519_CURVE_H
 
-#include <string.h>
-
-#include "core/ct.h"
-#include "x25519.h"
+#include "curve.h"
+#include "inverse.h"
+#include "scalar.h"
+#include "generated/x25519.inc"
 
 enum { A24 = 121666 }; /* (A + 2) / 4 */
+enum { COMB_ENTRIES = 1 << (COMB_TEETH - 1), COMB_ENTRY_WORDS = 12 };
 
 /* The u coordinate x / z. */
 typedef struct {
@@ -25,39 +26,13 @@ typedef struct {
   fraction next;
   edwards_point sum;
   uint64_t words[COMB_ENTRY_WORDS];
-  uint8_t scalar[COMB_DIGIT_BYTES];
+  uint8_t scalar[X25519_BYTES], big_endian[X25519_BYTES], signs[SIGN_BYTES];
 } scratch;
 
 static const element ZERO = {{0}}, ONE = {{1}};
 
 /* Only the ladder's products are worth their size inline. */
 static PQ_NOINLINE void product(element *h, const element *f, const element *g) { field_multiply(h, f, g); }
-
-/* h = f^(2^count) * g, where h is not g. */
-static PQ_NOINLINE void square_then_multiply(element *h, const element *f, int count, const element *g) {
-  *h = *f;
-  for (int i = 0; i < count; i++) field_square(h, h);
-  product(h, h, g);
-}
-
-/* h = z^(p - 2). The comments count the ones in each exponent. */
-static void invert(scratch *s, element *h, const element *z) {
-  square_then_multiply(&s->a, z, 3, z); /* z^9 */
-  product(&s->b, z, z);
-  product(&s->b, &s->b, &s->a);                   /* z^11 */
-  square_then_multiply(&s->c, &s->b, 1, &s->a);   /* 5 */
-  square_then_multiply(&s->a, &s->c, 5, &s->c);   /* 10 */
-  square_then_multiply(&s->c, &s->a, 10, &s->a);  /* 20 */
-  square_then_multiply(&s->d, &s->c, 20, &s->c);  /* 40 */
-  square_then_multiply(&s->c, &s->d, 10, &s->a);  /* 50 */
-  square_then_multiply(&s->a, &s->c, 50, &s->c);  /* 100 */
-  square_then_multiply(&s->d, &s->a, 100, &s->a); /* 200 */
-  square_then_multiply(&s->a, &s->d, 50, &s->c);  /* 250 */
-  square_then_multiply(h, &s->a, 5, &s->b);
-}
-
-PQ_INLINE limb mask_of(uint32_t bit) { return (limb)0 - ct_barrier(bit); }
-PQ_INLINE uint32_t bit_at(const uint8_t *bytes, int index) { return bytes[index >> 3] >> (index & 7) & 1; }
 
 static void load_point(element *u, const uint8_t *point) {
   uint64_t words[4];
@@ -74,7 +49,7 @@ static PQ_NOINLINE void ladder(scratch *s, fraction *r, const uint8_t *point, in
   uint32_t previous = 0;
   for (int i = bits - 1; i >= 0; i--) {
     const uint32_t bit = bit_at(s->scalar, i);
-    const limb swap = mask_of(bit ^ previous);
+    const uint64_t swap = mask_of(bit ^ previous);
     previous = bit;
     field_add(&s->a, &r->x, &r->z);
     field_subtract(&s->b, &r->x, &r->z);
@@ -122,21 +97,10 @@ static void double_sum(scratch *s) {
   complete_sum(s);
 }
 
-/* Reads every entry, and keeps one. */
-static void look_up(uint64_t *words, const uint64_t *comb, uint32_t index) {
-  uint64_t kept[COMB_ENTRY_WORDS] = {0};
-  for (uint32_t entry = 0; entry < COMB_ENTRIES; entry++, comb += COMB_ENTRY_WORDS) {
-    const uint64_t mask = (uint64_t)0 - ct_barrier(((entry ^ index) - 1) >> 31);
-    PQ_UNROLL
-    for (int i = 0; i < COMB_ENTRY_WORDS; i++) kept[i] |= mask & comb[i];
-  }
-  memcpy(words, kept, sizeof kept);
-}
-
-/* Adds the point for a comb's teeth. With the last tooth clear, that is minus the entry for their complement. */
-static void add_teeth(scratch *s, const uint64_t *comb, uint32_t teeth) {
-  const limb negate = mask_of(1 ^ (teeth >> (COMB_TEETH - 1)));
-  look_up(s->words, comb, (teeth ^ (uint32_t)negate) & (COMB_ENTRIES - 1));
+/* The opposite of a point has its first two parts swapped, and its third negated. */
+static void add_entry(scratch *s, const uint64_t *comb, signed_index entry) {
+  const uint64_t negate = entry.negate;
+  look_up(s->words, comb, sizeof s->words, COMB_ENTRIES, entry.index);
   field_load(&s->a, s->words);
   field_load(&s->b, s->words + 4);
   field_load(&s->c, s->words + 8);
@@ -158,38 +122,33 @@ static void add_teeth(scratch *s, const uint64_t *comb, uint32_t teeth) {
   complete_sum(s);
 }
 
-/* The scalar plus the base point's order is odd, so it is a sum of +-2^i over all i below 260. Adding 2^260 - 1 as well
- * leaves the sign of 2^i in bit i + 1. */
 static PQ_NOINLINE void multiply_base(scratch *s, fraction *r) {
-  uint32_t carry = 0;
-  for (int i = 0; i < COMB_DIGIT_BYTES; i++, carry >>= 8) {
-    carry += (uint32_t)s->scalar[i] + pq_x25519_comb_offset[i];
-    s->scalar[i] = (uint8_t)carry;
-  }
+  for (int i = 0; i < X25519_BYTES; i++) s->big_endian[i] = s->scalar[X25519_BYTES - 1 - i];
+  pq_scalar_signs(s->signs, COMBS * COMB_TEETH * COMB_SPACING, s->big_endian, pq_x25519_order, X25519_BYTES);
   s->sum = (edwards_point){ZERO, ONE, ONE, ZERO};
-  for (int shift = COMB_SPACING; shift > 0; shift--) {
-    if (shift < COMB_SPACING) double_sum(s);
+  for (int shift = COMB_SPACING - 1; shift >= 0; shift--) {
     for (int comb = 0; comb < COMBS; comb++) {
-      uint32_t teeth = 0;
-      for (int t = 0; t < COMB_TEETH; t++)
-        teeth |= bit_at(s->scalar, COMB_SPACING * (COMB_TEETH * comb + t) + shift) << t;
-      add_teeth(s, pq_x25519_combs + (size_t)comb * COMB_ENTRIES * COMB_ENTRY_WORDS, teeth);
+      add_entry(s, pq_x25519_combs + (size_t)comb * COMB_ENTRIES * COMB_ENTRY_WORDS,
+                signed_index_at(s->signs, COMB_SPACING * COMB_TEETH * comb + shift, COMB_SPACING, COMB_TEETH));
     }
+    if (shift > 0) double_sum(s);
   }
   field_add(&r->x, &s->sum.z, &s->sum.y);
   field_subtract(&r->z, &s->sum.z, &s->sum.y);
 }
 
-static bool has_low_order(const uint8_t *point) {
+/* Refuses the points for which X25519 gives all zeros. That does not depend on the scalar: a clamped one is 8 times a
+ * number below the large prime order of the curve and of its twist. */
+static bool accepts(const uint8_t *point) {
   scratch s;
   fraction eightfold;
   s.scalar[0] = 8;
   ladder(&s, &eightfold, point, 4);
   field_store(s.words, &eightfold.z);
-  return (s.words[0] | s.words[1] | s.words[2] | s.words[3]) == 0;
+  return (s.words[0] | s.words[1] | s.words[2] | s.words[3]) != 0;
 }
 
-static void multiply(pq_workspace *workspace, const x25519_job *jobs, size_t count) {
+static void multiply(pq_workspace *workspace, const curve_job *jobs, size_t count) {
   scratch *s = pq_secret_memory(workspace, sizeof *s);
   fraction *results = pq_secret_memory(workspace, count * sizeof *results);
   element *denominator = pq_secret_memory(workspace, sizeof *denominator);
@@ -199,7 +158,6 @@ static void multiply(pq_workspace *workspace, const x25519_job *jobs, size_t cou
     memcpy(s->scalar, jobs[n].scalar, X25519_BYTES);
     s->scalar[0] &= 0xf8;
     s->scalar[X25519_BYTES - 1] = (uint8_t)((s->scalar[X25519_BYTES - 1] & 0x3f) | 0x40);
-    s->scalar[X25519_BYTES] = 0;
     if (jobs[n].point == NULL) {
       multiply_base(s, &results[n]);
     } else {
@@ -208,7 +166,9 @@ static void multiply(pq_workspace *workspace, const x25519_job *jobs, size_t cou
     product(&results[n].x, &results[n].x, denominator);
     product(denominator, denominator, &results[n].z);
   }
-  invert(s, &s->h, denominator);
+  field_store(s->words, denominator);
+  pq_invert(s->words, PRIME, 4);
+  field_load(&s->h, s->words);
   for (size_t n = count; n-- > 0;) {
     product(&s->u, &results[n].x, &s->h);
     product(&s->h, &s->h, &results[n].z);

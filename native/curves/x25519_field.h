@@ -6,12 +6,9 @@
 #ifndef PQ_X25519_FIELD_H
 #define PQ_X25519_FIELD_H
 
-#include <stdint.h>
+#include "look_up.h"
 
-#include "core/compiler.h"
-
-/* WebAssembly has the type, but only as a slow library call. */
-#if defined(__SIZEOF_INT128__) && !defined(__wasm__) && !defined(_MSC_VER)
+#if PQ_WIDE_PRODUCT
 enum { LIMBS = 5 };
 typedef uint64_t limb;
 typedef unsigned __int128 column;
@@ -129,9 +126,9 @@ FIELD_PRODUCT void field_scale(element *h, const element *f, uint32_t factor) {
 }
 
 /* h = g if the mask is all ones, or stays if it is zero. */
-PQ_INLINE void field_select(element *h, const element *g, limb mask) {
+PQ_INLINE void field_select(element *h, const element *g, uint64_t mask) {
   PQ_UNROLL
-  for (int i = 0; i < LIMBS; i++) h->limbs[i] ^= mask & (h->limbs[i] ^ g->limbs[i]);
+  for (int i = 0; i < LIMBS; i++) h->limbs[i] ^= (limb)mask & (h->limbs[i] ^ g->limbs[i]);
 }
 
 #endif

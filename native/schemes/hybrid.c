@@ -1,111 +1,191 @@
-/* X-Wing (MLKEM768-X25519): ML-KEM-768 and X25519 side by side, with their secrets hashed together.
+/* ML-KEM and a curve side by side, with their secrets hashed together: X-Wing (MLKEM768-X25519), MLKEM768-P256 and
+ * MLKEM1024-P384, as draft-irtf-cfrg-concrete-hybrid-kems defines them.
  *
- * Public keys, ciphertexts and randomness are ML-KEM's followed by X25519's. The secret key is a seed for both. */
+ * Public keys, ciphertexts and randomness are ML-KEM's followed by the curve's. The secret key is a seed for both. */
 #include "core/ct.h"
 #include "core/selftest.h"
 #include "curves/curves.h"
-#include "mlkem.h"
+#include "curves/scalar.h"
 
 enum {
   SEED_BYTES = 32,
-  MLKEM_768_ROW = 1,
   MLKEM_SEED_BYTES = 64,
   MLKEM_RANDOMNESS_BYTES = 32,
-  MLKEM_PUBLIC_BYTES = 1184,
-  MLKEM_SECRET_BYTES = 2400,
-  MLKEM_CIPHERTEXT_BYTES = 1088,
+  MLKEM_768_ROW = 1,
+  MLKEM_1024_ROW = 2,
+  MAX_CURVE_SEED_BYTES = 128,
+  MAX_POINT_BYTES = 1 + 2 * CURVE_MAX_BYTES,
+  MAX_LABEL_BYTES = 14,
+};
+
+typedef struct {
+  size_t mlkem_row;
+  pq_curve_id curve;
+  size_t scalar_bytes; /* and those of the curve's shared secret */
+  size_t point_bytes;
+  size_t curve_seed_bytes;
+  const uint8_t *order; /* what the scalar must be below, or NULL where the curve's seed is its scalar */
+  pq_status bad_point;
+  const char *label;
+  size_t label_bytes;
+} parameters;
+
+#define LABEL(text) .label = (text), .label_bytes = sizeof(text) - 1
+
+static const parameters SETS[] = {
+    {.mlkem_row = MLKEM_768_ROW,
+     .curve = PQ_X25519,
+     .scalar_bytes = X25519_BYTES,
+     .point_bytes = X25519_BYTES,
+     .curve_seed_bytes = X25519_BYTES,
+     .bad_point = PQ_LOW_ORDER_POINT,
+     LABEL("\\.//^\\")},
+    {.mlkem_row = MLKEM_768_ROW,
+     .curve = PQ_P256,
+     .scalar_bytes = P256_BYTES,
+     .point_bytes = 1 + 2 * P256_BYTES,
+     .curve_seed_bytes = 4 * P256_BYTES,
+     .order = pq_p256_order,
+     .bad_point = PQ_INVALID_POINT,
+     LABEL("MLKEM768-P256")},
+    {.mlkem_row = MLKEM_1024_ROW,
+     .curve = PQ_P384,
+     .scalar_bytes = P384_BYTES,
+     .point_bytes = 1 + 2 * P384_BYTES,
+     .curve_seed_bytes = P384_BYTES,
+     .order = pq_p384_order,
+     .bad_point = PQ_INVALID_POINT,
+     LABEL("MLKEM1024-P384")},
 };
 
 /* A slot holds one of these, then ML-KEM's prepared key. A public key has no scalar. */
 typedef struct {
-  alignas(PQ_ALIGNMENT) uint8_t point[X25519_BYTES];
-  uint8_t scalar[X25519_BYTES];
+  alignas(PQ_ALIGNMENT) uint8_t point[MAX_POINT_BYTES];
+  uint8_t scalar[CURVE_MAX_BYTES];
 } curve_key;
 
 typedef struct {
   pq_sponge sponge;
-  uint8_t seeds[MLKEM_SEED_BYTES + X25519_BYTES];
-  uint8_t ek[MLKEM_PUBLIC_BYTES], dk[MLKEM_SECRET_BYTES];
+  uint8_t seeds[MLKEM_SEED_BYTES + MAX_CURVE_SEED_BYTES];
+  uint8_t *ek, *dk;
   curve_key curve;
 } expanded_key;
 
-/* The curve's multiplications for a whole group, which share an inversion. */
-typedef struct {
-  x25519_job jobs[2 * PQ_GROUP];
-  size_t count;
-} curve_work;
-
-/* What goes into one shared secret. */
+/* What goes into one shared secret: ML-KEM's secret, the curve's, the two points and the label, in that order. */
 typedef struct {
   pq_sponge sponge;
-  uint8_t mlkem_secret[PQ_SHARED_SECRET_BYTES], curve_secret[X25519_BYTES];
+  uint8_t input[PQ_SHARED_SECRET_BYTES + CURVE_MAX_BYTES + 2 * MAX_POINT_BYTES + MAX_LABEL_BYTES];
+  uint8_t ephemeral_scalar[CURVE_MAX_BYTES];
   const uint8_t *ephemeral, *recipient;
 } combiner;
 
-static const x25519_kernels *curve(const pq_context *context) { return context->backend->curves->x25519; }
+/* One routine's work on a group of items. */
+typedef struct {
+  pq_context *context;
+  const parameters *set;
+  const curve_kernels *curve;
+  pq_scheme mlkem;
+  pq_item *items, *halves; /* ML-KEM's half of each item */
+  size_t count;
+  curve_job *jobs; /* the curve's multiplications wait here, to share an inversion */
+  size_t job_count;
+} group;
 
-static void queue(curve_work *work, x25519_job job) { work->jobs[work->count++] = job; }
-
-static void finish(pq_context *context, const curve_work *work) {
-  curve(context)->multiply(&context->workspace, work->jobs, work->count);
+static void start(group *g, pq_context *context, const pq_scheme *scheme, pq_item *items, size_t count) {
+  const parameters *set = scheme->parameters;
+  *g = (group){.context = context,
+               .set = set,
+               .curve = context->backend->curves->kernels[set->curve],
+               .mlkem = pq_mlkem.describe(set->mlkem_row),
+               .items = items,
+               .count = count};
+  g->halves = PUBLIC_ARRAY(context, pq_item, count);
+  g->jobs = PUBLIC_ARRAY(context, curve_job, 2 * count);
 }
 
-/* Runs ML-KEM on its half of each item, and passes a refusal on. */
-static pq_status run_mlkem(pq_context *context, pq_operation operation, pq_item *halves, pq_item *items, size_t count) {
-  const pq_scheme mlkem = pq_mlkem.describe(MLKEM_768_ROW);
-  const workspace_mark mark = context->workspace.free;
-  const pq_status status = mlkem.routines[operation](context, &mlkem, halves, count);
-  context->workspace.free = mark;
-  for (size_t n = 0; n < count; n++) items[n].status = halves[n].status;
+static void queue(group *g, curve_job job) { g->jobs[g->job_count++] = job; }
+
+static void run_curve(const group *g) { g->curve->multiply(&g->context->workspace, g->jobs, g->job_count); }
+
+/* Runs ML-KEM on the first `count` halves, and passes a refusal on. */
+static pq_status run_mlkem(const group *g, pq_operation operation, size_t count) {
+  const workspace_mark mark = g->context->workspace.free;
+  const pq_status status = g->mlkem.routines[operation](g->context, &g->mlkem, g->halves, count);
+  g->context->workspace.free = mark;
+  for (size_t n = 0; n < count; n++) g->items[n].status = g->halves[n].status;
   return status;
 }
 
-/* Expands the seed of each item that has no prepared key. Its X25519 public key is only queued. */
-static expanded_key *expand(pq_context *context, curve_work *work, const pq_item *items, size_t count) {
+/* The draft's RandomScalar. */
+static bool choose_scalar(const parameters *set, uint8_t *scalar, const uint8_t *seed) {
+  if (set->order == NULL) {
+    memcpy(scalar, seed, set->scalar_bytes);
+    return true;
+  }
+  /* Public: a random seed has no scalar once in 2^128 times or less, and then the call fails for all to see. */
+  return declassify(pq_choose_scalar(scalar, seed, set->curve_seed_bytes, set->order, set->scalar_bytes));
+}
+
+/* Expands the seed of each item that has no prepared key, into the next of `keys`. Its point is only queued. */
+static pq_status expand(group *g, expanded_key **keys) {
+  pq_context *context = g->context;
   size_t raw = 0;
-  for (size_t n = 0; n < count; n++) raw += items[n].key != NULL;
-  expanded_key *keys = SECRET_ARRAY(context, expanded_key, raw), *key = keys;
-  pq_item *halves = PUBLIC_ARRAY(context, pq_item, raw);
-  for (size_t n = 0; n < count; n++) {
-    if (items[n].key == NULL) continue;
+  for (size_t n = 0; n < g->count; n++) raw += g->items[n].key != NULL;
+  expanded_key *key = *keys = SECRET_ARRAY(context, expanded_key, raw);
+  for (size_t n = 0; n < g->count; n++) {
+    if (g->items[n].key == NULL) continue;
     sponge_init(&key->sponge, SHAKE256);
-    sponge_put(&key->sponge, items[n].key, SEED_BYTES);
-    pq_expand(&context->lanes, &key->sponge, key->seeds, sizeof key->seeds);
+    sponge_put(&key->sponge, g->items[n].key, SEED_BYTES);
+    pq_expand(&context->lanes, &key->sponge, key->seeds, MLKEM_SEED_BYTES + g->set->curve_seed_bytes);
     key++;
   }
   pq_wait_all(&context->lanes);
-  for (size_t n = 0; n < raw; n++) {
-    memcpy(keys[n].curve.scalar, keys[n].seeds + MLKEM_SEED_BYTES, X25519_BYTES);
-    queue(work, (x25519_job){keys[n].curve.point, keys[n].curve.scalar, NULL});
-    halves[n] = (pq_item){.input = keys[n].seeds, .output = keys[n].ek, .secret = keys[n].dk};
+  key = *keys;
+  for (size_t n = 0; n < g->count; n++) {
+    if (g->items[n].key == NULL) continue;
+    if (!choose_scalar(g->set, key->curve.scalar, key->seeds + MLKEM_SEED_BYTES))
+      return pq_refuse(&g->items[n], PQ_NO_SCALAR);
+    queue(g, (curve_job){.result = key->curve.point, .scalar = key->curve.scalar});
+    key->ek = SECRET_ARRAY(context, uint8_t, g->mlkem.public_key);
+    key->dk = SECRET_ARRAY(context, uint8_t, g->mlkem.secret_key);
+    g->halves[key - *keys] = (pq_item){.input = key->seeds, .output = key->ek, .secret = key->dk};
+    key++;
   }
-  if (raw > 0) run_mlkem(context, PQ_KEYGEN, halves, halves, raw);
-  return keys;
+  return raw > 0 ? run_mlkem(g, PQ_KEYGEN, raw) : PQ_OK;
 }
 
-static void combine(pq_context *context, combiner *combiners, const pq_item *items, size_t count) {
-  static const uint8_t label[] = {'\\', '.', '/', '/', '^', '\\'};
-  for (size_t n = 0; n < count; n++) {
-    pq_sponge *sponge = &combiners[n].sponge;
-    sponge_init(sponge, SHA3_256);
-    sponge_put(sponge, combiners[n].mlkem_secret, PQ_SHARED_SECRET_BYTES);
-    sponge_put(sponge, combiners[n].curve_secret, X25519_BYTES);
-    sponge_put(sponge, combiners[n].ephemeral, X25519_BYTES);
-    sponge_put(sponge, combiners[n].recipient, X25519_BYTES);
-    pq_hash(&context->lanes, sponge, label, sizeof label, items[n].secret, PQ_SHARED_SECRET_BYTES);
+static uint8_t *append(uint8_t *end, const void *bytes, size_t size) {
+  return (uint8_t *)memcpy(end, bytes, size) + size;
+}
+
+/* Runs both halves of an encapsulation or decapsulation, and hashes their secrets together. */
+static pq_status combine(const group *g, pq_operation operation, combiner *combiners) {
+  const pq_status status = run_mlkem(g, operation, g->count);
+  if (status != PQ_OK) return status;
+  run_curve(g);
+  for (size_t n = 0; n < g->count; n++) {
+    combiner *c = &combiners[n];
+    uint8_t *end = c->input + PQ_SHARED_SECRET_BYTES + g->set->scalar_bytes;
+    end = append(end, c->ephemeral, g->set->point_bytes);
+    end = append(end, c->recipient, g->set->point_bytes);
+    end = append(end, g->set->label, g->set->label_bytes);
+    sponge_init(&c->sponge, SHA3_256);
+    pq_hash(&g->context->lanes, &c->sponge, c->input, (size_t)(end - c->input), g->items[n].secret,
+            PQ_SHARED_SECRET_BYTES);
   }
-  pq_wait_all(&context->lanes);
+  pq_wait_all(&g->context->lanes);
+  return PQ_OK;
 }
 
 static pq_status public_key(pq_context *context, const pq_scheme *scheme, pq_item *items, size_t count) {
-  (void)scheme;
-  curve_work work = {.count = 0};
-  const expanded_key *keys = expand(context, &work, items, count);
-  finish(context, &work);
-  for (size_t n = 0; n < count; n++) {
-    memcpy(items[n].output, keys[n].ek, MLKEM_PUBLIC_BYTES);
-    memcpy(items[n].output + MLKEM_PUBLIC_BYTES, keys[n].curve.point, X25519_BYTES);
-  }
+  group g;
+  start(&g, context, scheme, items, count);
+  expanded_key *keys;
+  const pq_status status = expand(&g, &keys);
+  if (status != PQ_OK) return status;
+  run_curve(&g);
+  for (size_t n = 0; n < count; n++)
+    memcpy(append(items[n].output, keys[n].ek, g.mlkem.public_key), keys[n].curve.point, g.set->point_bytes);
   return PQ_OK;
 }
 
@@ -118,86 +198,84 @@ static pq_status keygen(pq_context *context, const pq_scheme *scheme, pq_item *i
 }
 
 static pq_status prepare_public(pq_context *context, const pq_scheme *scheme, pq_item *items, size_t count) {
-  (void)scheme;
-  pq_item *halves = PUBLIC_ARRAY(context, pq_item, count);
+  group g;
+  start(&g, context, scheme, items, count);
   for (size_t n = 0; n < count; n++) {
     curve_key *key = items[n].prepared;
-    memcpy(key->point, items[n].key + MLKEM_PUBLIC_BYTES, X25519_BYTES);
-    if (curve(context)->has_low_order(key->point)) return pq_refuse(&items[n], PQ_LOW_ORDER_POINT);
-    halves[n] = (pq_item){.key = items[n].key, .prepared = key + 1};
+    memcpy(key->point, items[n].key + g.mlkem.public_key, g.set->point_bytes);
+    if (!g.curve->accepts(key->point)) return pq_refuse(&items[n], g.set->bad_point);
+    g.halves[n] = (pq_item){.key = items[n].key, .prepared = key + 1};
   }
-  return run_mlkem(context, PQ_PREPARE_PUBLIC, halves, items, count);
+  return run_mlkem(&g, PQ_PREPARE_PUBLIC, count);
 }
 
 static pq_status prepare_secret(pq_context *context, const pq_scheme *scheme, pq_item *items, size_t count) {
-  (void)scheme;
-  curve_work work = {.count = 0};
-  const expanded_key *keys = expand(context, &work, items, count);
-  finish(context, &work);
-  pq_item *halves = PUBLIC_ARRAY(context, pq_item, count);
+  group g;
+  start(&g, context, scheme, items, count);
+  expanded_key *keys;
+  const pq_status status = expand(&g, &keys);
+  if (status != PQ_OK) return status;
+  run_curve(&g);
   for (size_t n = 0; n < count; n++) {
     curve_key *key = items[n].prepared;
-    *key = keys[n].curve;
-    halves[n] = (pq_item){.key = keys[n].dk, .prepared = key + 1};
+    memcpy(key->point, keys[n].curve.point, g.set->point_bytes);
+    memcpy(key->scalar, keys[n].curve.scalar, g.set->scalar_bytes);
+    g.halves[n] = (pq_item){.key = keys[n].dk, .prepared = key + 1};
   }
-  return run_mlkem(context, PQ_PREPARE_SECRET, halves, items, count);
+  return run_mlkem(&g, PQ_PREPARE_SECRET, count);
 }
 
 static pq_status encapsulate(pq_context *context, const pq_scheme *scheme, pq_item *items, size_t count) {
-  (void)scheme;
-  curve_work work = {.count = 0};
+  group g;
+  start(&g, context, scheme, items, count);
   combiner *combiners = SECRET_ARRAY(context, combiner, count);
-  pq_item *halves = PUBLIC_ARRAY(context, pq_item, count);
   for (size_t n = 0; n < count; n++) {
-    halves[n] = items[n];
-    halves[n].secret = combiners[n].mlkem_secret;
+    combiner *c = &combiners[n];
+    g.halves[n] = items[n];
+    g.halves[n].secret = c->input;
     if (items[n].key == NULL) {
       curve_key *key = items[n].prepared;
-      combiners[n].recipient = key->point;
-      halves[n].prepared = key + 1;
+      c->recipient = key->point;
+      g.halves[n].prepared = key + 1;
     } else {
-      combiners[n].recipient = items[n].key + MLKEM_PUBLIC_BYTES;
-      if (curve(context)->has_low_order(combiners[n].recipient)) return pq_refuse(&items[n], PQ_LOW_ORDER_POINT);
+      c->recipient = items[n].key + g.mlkem.public_key;
+      if (!g.curve->accepts(c->recipient)) return pq_refuse(&items[n], g.set->bad_point);
     }
-    const uint8_t *scalar = items[n].input + MLKEM_RANDOMNESS_BYTES;
-    uint8_t *ephemeral = items[n].output + MLKEM_CIPHERTEXT_BYTES;
-    combiners[n].ephemeral = ephemeral;
-    queue(&work, (x25519_job){ephemeral, scalar, NULL});
-    queue(&work, (x25519_job){combiners[n].curve_secret, scalar, combiners[n].recipient});
+    if (!choose_scalar(g.set, c->ephemeral_scalar, items[n].input + MLKEM_RANDOMNESS_BYTES))
+      return pq_refuse(&items[n], PQ_NO_SCALAR);
+    uint8_t *ephemeral = items[n].output + g.mlkem.text;
+    c->ephemeral = ephemeral;
+    queue(&g, (curve_job){.result = ephemeral, .scalar = c->ephemeral_scalar});
+    queue(&g, (curve_job){
+                  .result = c->input + PQ_SHARED_SECRET_BYTES, .scalar = c->ephemeral_scalar, .point = c->recipient});
   }
-  const pq_status status = run_mlkem(context, PQ_ENCAPSULATE, halves, items, count);
-  if (status != PQ_OK) return status;
-  finish(context, &work);
-  combine(context, combiners, items, count);
-  return PQ_OK;
+  return combine(&g, PQ_ENCAPSULATE, combiners);
 }
 
 static pq_status decapsulate(pq_context *context, const pq_scheme *scheme, pq_item *items, size_t count) {
-  (void)scheme;
-  curve_work work = {.count = 0};
+  group g;
+  start(&g, context, scheme, items, count);
   combiner *combiners = SECRET_ARRAY(context, combiner, count);
-  pq_item *halves = PUBLIC_ARRAY(context, pq_item, count);
-  expanded_key *expanded = expand(context, &work, items, count);
+  expanded_key *expanded;
+  const pq_status status = expand(&g, &expanded);
+  if (status != PQ_OK) return status;
   for (size_t n = 0; n < count; n++) {
-    combiners[n].ephemeral = items[n].input + MLKEM_CIPHERTEXT_BYTES;
-    if (curve(context)->has_low_order(combiners[n].ephemeral)) return pq_refuse(&items[n], PQ_LOW_ORDER_POINT);
-    halves[n] = (pq_item){.input = items[n].input, .secret = combiners[n].mlkem_secret};
+    combiner *c = &combiners[n];
+    c->ephemeral = items[n].input + g.mlkem.text;
+    if (!g.curve->accepts(c->ephemeral)) return pq_refuse(&items[n], g.set->bad_point);
+    g.halves[n] = (pq_item){.input = items[n].input, .secret = c->input};
     curve_key *key = items[n].prepared;
     if (items[n].key == NULL) {
-      halves[n].prepared = key + 1;
+      g.halves[n].prepared = key + 1;
     } else {
       key = &expanded->curve;
-      halves[n].key = expanded->dk;
+      g.halves[n].key = expanded->dk;
       expanded++;
     }
-    combiners[n].recipient = key->point;
-    queue(&work, (x25519_job){combiners[n].curve_secret, key->scalar, combiners[n].ephemeral});
+    c->recipient = key->point;
+    queue(&g, (curve_job){.result = c->input + PQ_SHARED_SECRET_BYTES, .scalar = key->scalar, .point = c->ephemeral});
   }
-  const pq_status status = run_mlkem(context, PQ_DECAPSULATE, halves, items, count);
-  if (status != PQ_OK) return status;
-  finish(context, &work);
-  combine(context, combiners, items, count);
-  return PQ_OK;
+  return combine(&g, PQ_DECAPSULATE, combiners);
 }
 
 static pq_routine *const ROUTINES[PQ_VERIFY + 1] = {
@@ -209,18 +287,21 @@ static pq_routine *const ROUTINES[PQ_VERIFY + 1] = {
     [PQ_DECAPSULATE] = decapsulate,
 };
 
-static const pq_scheme SETS[] = {{
-    .seed = SEED_BYTES,
-    .public_key = MLKEM_PUBLIC_BYTES + X25519_BYTES,
-    .secret_key = SEED_BYTES,
-    .randomness = MLKEM_RANDOMNESS_BYTES + X25519_BYTES,
-    .text = MLKEM_CIPHERTEXT_BYTES + X25519_BYTES,
-    .prepared_public = sizeof(curve_key) + MLKEM_PREPARED_PUBLIC_BYTES(3),
-    .prepared_secret = sizeof(curve_key) + MLKEM_PREPARED_SECRET_BYTES(3),
-    .routines = ROUTINES,
-}};
-
-static pq_scheme describe(size_t row) { return SETS[row]; }
+static pq_scheme describe(size_t row) {
+  const parameters *set = &SETS[row];
+  const pq_scheme mlkem = pq_mlkem.describe(set->mlkem_row);
+  return (pq_scheme){
+      .seed = SEED_BYTES,
+      .public_key = mlkem.public_key + set->point_bytes,
+      .secret_key = SEED_BYTES,
+      .randomness = MLKEM_RANDOMNESS_BYTES + set->curve_seed_bytes,
+      .text = mlkem.text + set->point_bytes,
+      .prepared_public = sizeof(curve_key) + mlkem.prepared_public,
+      .prepared_secret = sizeof(curve_key) + mlkem.prepared_secret,
+      .routines = ROUTINES,
+      .parameters = set,
+  };
+}
 
 static bool self_test(const pq_backend *backend, void *workspace) {
   static const uint8_t answer[PQ_ANSWER_BYTES] = {

@@ -1,11 +1,10 @@
-/* Opens one field, and the curve over it, to a test. Each request is an operation and two operands, and each answer is
- * one operand. An operand is ten 64-bit words, which hold limbs or a string of 32 bytes. */
-#include <stdio.h>
-
-#include "core/ct.h"
-#include "curves/x25519.h"
+/* Opens one field of X25519, and the curve over it, to a test. */
+#include "curves/curve.h"
+#include "curves/words.h"
+#include "probe.h"
 
 #ifdef PROBE_MULX
+#include <immintrin.h>
 PQ_TARGET_BEGIN("avx2,bmi,bmi2")
 #include "curves/x25519_field_mulx.h"
 #else
@@ -14,19 +13,13 @@ PQ_TARGET_BEGIN("avx2,bmi,bmi2")
 /* The curve comes after its field. */
 #include "curves/x25519_curve.h"
 
-enum { WORDS = 10 };
-enum { LOAD, STORE, ADD, SUBTRACT, MULTIPLY, SQUARE, SCALE, INVERT, LOW_ORDER, BASE, LADDER };
+enum { LOAD, STORE, ADD, SUBTRACT, MULTIPLY, SQUARE, SCALE, LOW_ORDER, BASE, LADDER };
 
-typedef struct {
-  uint64_t operation, left[WORDS], right[WORDS];
-} request;
-
-static void answer(const request *in, uint64_t *out) {
+void answer(const request *in, uint64_t *out) {
   static _Alignas(PQ_ALIGNMENT) uint8_t memory[4096];
   pq_workspace workspace = {{memory, memory + sizeof memory}, memory};
   const uint8_t *left = (const uint8_t *)in->left, *right = (const uint8_t *)in->right;
   element f, g;
-  scratch s;
   for (int i = 0; i < LIMBS; i++) {
     f.limbs[i] = (limb)in->left[i];
     g.limbs[i] = (limb)in->right[i];
@@ -54,15 +47,11 @@ static void answer(const request *in, uint64_t *out) {
     case SCALE:
       field_scale(&f, &f, (uint32_t)in->right[0]);
       break;
-    case INVERT:
-      g = f;
-      invert(&s, &f, &g);
-      break;
     case LOW_ORDER:
-      out[0] = has_low_order(left);
+      out[0] = !accepts(left);
       return;
     default:
-      multiply(&workspace, &(x25519_job){(uint8_t *)out, left, in->operation == BASE ? NULL : right}, 1);
+      multiply(&workspace, &(curve_job){(uint8_t *)out, left, in->operation == BASE ? NULL : right}, 1);
       return;
   }
   for (int i = 0; i < LIMBS; i++) out[i] = f.limbs[i];
@@ -71,13 +60,3 @@ static void answer(const request *in, uint64_t *out) {
 #ifdef PROBE_MULX
 PQ_TARGET_END
 #endif
-
-int main(void) {
-  request in;
-  while (fread(&in, sizeof in, 1, stdin) == 1) {
-    uint64_t out[WORDS] = {0};
-    answer(&in, out);
-    if (fwrite(out, sizeof out, 1, stdout) != 1) return 1;
-  }
-  return 0;
-}

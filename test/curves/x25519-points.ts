@@ -22,7 +22,7 @@ export const UNUSUAL_POINTS = encodings([
   ...ORDER_EIGHT.flatMap((value) => [value - 1n, value + 1n]),
 ]);
 
-/** A copy of an X-Wing public key or ciphertext, with another point at its end. */
+/** A copy of a hybrid's public key or ciphertext, with another point at its end. */
 export function withPoint(bytes: Uint8Array, point: Uint8Array) {
   const copy = Uint8Array.from(bytes);
   copy.set(point, copy.length - point.length);

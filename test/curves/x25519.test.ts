@@ -1,41 +1,13 @@
-// Each field against BigInt at the bounds that its header states, and the curve over it against node:crypto.
+// Each field of X25519 against BigInt at the bounds that its header states, and the curve over it against node:crypto.
 import { describe, expect, test } from 'vitest';
-import { backend } from '../../lib/index.ts';
-import { build, compile } from '../../scripts/build/native.ts';
-import { capture } from '../conformance/driver.ts';
-import { BASE_POINT, seeded, x25519 } from './oracle.ts';
-import { encode, LOW_ORDER_POINTS, P, UNUSUAL_POINTS } from './points.ts';
+import { BASE_POINT, range, seeded, x25519 } from './oracle.ts';
+import { join, MULX, NARROW, openProbe, pairs, split, toWords, WIDE } from './probe.ts';
+import { encode, LOW_ORDER_POINTS, P, UNUSUAL_POINTS } from './x25519-points.ts';
 
-const OPERATIONS = [
-  'load',
-  'store',
-  'add',
-  'subtract',
-  'multiply',
-  'square',
-  'scale',
-  'invert',
-  'lowOrder',
-  'base',
-  'ladder',
-];
-const WORDS = 10;
+const OPERATIONS = ['load', 'store', 'add', 'subtract', 'multiply', 'square', 'scale', 'lowOrder', 'base', 'ladder'];
 const WORD_WIDTHS = [64n, 64n, 64n, 64n];
 
-const range = (length: number) => Array.from({ length }, (_, i) => i);
 const reduce = (value: bigint) => ((value % P) + P) % P;
-const toWords = (bytes: Uint8Array) => [...new BigUint64Array(Uint8Array.from(bytes).buffer)];
-const join = (limbs: bigint[], widths: bigint[]) =>
-  widths.reduceRight((sum, width, i) => (sum << width) + limbs[i], 0n);
-
-function split(value: bigint, widths: bigint[]) {
-  let rest = value;
-  return widths.map((width, i) => {
-    const limb = i === widths.length - 1 ? rest : BigInt.asUintN(Number(width), rest);
-    rest >>= width;
-    return limb;
-  });
-}
 
 /** Limbs that are each zero, one, full, at or next to their limit, or anything below it. */
 function mixtures(widths: bigint[], limits: bigint[]) {
@@ -71,7 +43,7 @@ function mulxField() {
   const loose = [...nearP(widths), ...mixtures(widths, Array(4).fill(2n ** 64n))];
   return {
     name: 'four words with MULX',
-    flags: ['-DPROBE_MULX'],
+    flags: MULX,
     widths,
     tight: [split(limit - 1n, widths), ...loose.map((limbs) => split(join(limbs, widths) % limit, widths))],
     loose,
@@ -83,33 +55,16 @@ function mulxField() {
 const FIELDS = [
   limbField(
     'ten limbs',
-    ['-U__SIZEOF_INT128__'],
+    NARROW,
     range(10).map((i) => BigInt(26 - (i % 2))),
   ),
-  ...(process.arch.includes('64') ? [limbField('five limbs', [], Array(5).fill(51n))] : []),
-  ...(backend().available.includes('avx2') ? [mulxField()] : []),
-];
-
-/** The first few with each other, which are the extremes, and the rest with a neighbour. */
-const pairs = (values: bigint[][]) => [
-  ...values.slice(0, 12).flatMap((left) => values.slice(0, 12).map((right) => [left, right])),
-  ...values.slice(1).map((left, i) => [left, values[i]]),
-];
-
-const core = await compile(['native/curves/x25519.c', 'native/core/workspace.c']);
+  limbField('five limbs', WIDE, Array(5).fill(51n)),
+  mulxField(),
+].filter(({ flags }) => flags);
 
 describe.each(FIELDS)('the field of $name', async ({ flags, widths, tight, loose, isTight, isLoose }) => {
-  const probe = await build({ sources: ['test/x25519/probe.c'], flags, core });
+  const ask = await openProbe('x25519_probe.c', 'x25519.c', flags, OPERATIONS);
   const value = (limbs: bigint[]) => join(limbs, widths);
-
-  async function ask(operation: string, requests: bigint[][][]) {
-    const padded = (words: bigint[] = []) => range(WORDS).map((i) => words[i] ?? 0n);
-    const code = BigInt(OPERATIONS.indexOf(operation));
-    const input = BigUint64Array.from(requests.flatMap(([left, right]) => [code, ...padded(left), ...padded(right)]));
-    const output = toWords(await capture([probe], new Uint8Array(input.buffer)));
-    expect(output).toHaveLength(WORDS * requests.length);
-    return requests.map((_, i) => output.slice(WORDS * i, WORDS * (i + 1)));
-  }
 
   const scalings = loose.flatMap((limbs) => [1n, 121666n, 2n ** 17n - 1n].map((factor) => [limbs, [factor]]));
   test.each([
@@ -139,15 +94,6 @@ describe.each(FIELDS)('the field of $name', async ({ flags, widths, tight, loose
       values.map((one) => [split(one, WORD_WIDTHS)]),
     );
     expect(answers.map(value)).toEqual(values.map((one) => BigInt.asUintN(255, one)));
-  });
-
-  test('invert gives the inverse', async () => {
-    const units = loose.filter((limbs) => reduce(value(limbs)) !== 0n);
-    const answers = await ask(
-      'invert',
-      units.map((limbs) => [limbs]),
-    );
-    expect(answers.map((limbs, i) => reduce(value(limbs) * value(units[i])))).toEqual(units.map(() => 1n));
   });
 
   const scalars = [encode(0n), encode(2n ** 256n - 1n), ...range(300).map((n) => seeded(`scalar ${n}`))];
