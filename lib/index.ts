@@ -33,6 +33,10 @@ export const ml_kem768: Kem = /* @__PURE__ */ implement(mlKem, 'ML-KEM-768');
 export const ml_kem1024: Kem = /* @__PURE__ */ implement(mlKem, 'ML-KEM-1024');
 /** X-Wing. Its secret key is its 32-byte seed. A low-order X25519 point, which is public, throws ERR_PQ_KEY. */
 export const ml_kem768_x25519: Kem = /* @__PURE__ */ implement(hybrid, 'MLKEM768-X25519');
+/** The secret key is the 32-byte seed. A bad point throws ERR_PQ_KEY, and 'der' or 'pem' export ERR_PQ_OPTION. */
+export const ml_kem768_p256: Kem = /* @__PURE__ */ implement(hybrid, 'MLKEM768-P256');
+/** The secret key is the 32-byte seed. A bad point throws ERR_PQ_KEY, and 'der' or 'pem' export ERR_PQ_OPTION. */
+export const ml_kem1024_p384: Kem = /* @__PURE__ */ implement(hybrid, 'MLKEM1024-P384');
 export const ml_dsa44: Dsa = /* @__PURE__ */ implement(mlDsa, 'ML-DSA-44');
 export const ml_dsa65: Dsa = /* @__PURE__ */ implement(mlDsa, 'ML-DSA-65');
 export const ml_dsa87: Dsa = /* @__PURE__ */ implement(mlDsa, 'ML-DSA-87');

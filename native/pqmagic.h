@@ -33,6 +33,8 @@ typedef enum {
   PQ_BAD_SIGNATURE,    /* only ever an item's status: the request as a whole succeeds */
   PQ_UNSUPPORTED,      /* this CPU or this build lacks the back end */
   PQ_SELF_TEST_FAILED,
+  PQ_INVALID_POINT, /* a NIST curve's point is compressed, out of range or off the curve */
+  PQ_NO_SCALAR,     /* no part of the randomness is from 1 to a NIST curve's order less 1 */
 } pq_status;
 
 /* What each operation reads and writes, by the fields of pq_request_item. */

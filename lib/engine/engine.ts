@@ -12,6 +12,9 @@ const KEY_FAULTS: Record<number, string> = {
   [Status.keyOutOfRange]: 'the key has a coefficient out of range. It is damaged, or is not a key of this algorithm.',
   [Status.keyInconsistent]: 'the parts of the secret key disagree. It is damaged, or is not a key of this algorithm.',
   [Status.lowOrderPoint]: 'the X25519 part of the public key or ciphertext is a point of low order.',
+  [Status.invalidPoint]: 'the public key or ciphertext does not end in an uncompressed point of the curve.',
+  [Status.noScalar]:
+    "the randomness gives no key on the curve: its curve part is zero, or not below the curve's order.",
 };
 
 function failure(call: string, status: number): PqError {

@@ -1,4 +1,4 @@
-// JSON Web Keys of type AKP (RFC 9964). ML-KEM and X-Wing take the same shape, as they do in WebCrypto.
+// JSON Web Keys of type AKP (RFC 9964). ML-KEM and the hybrids take the same shape, as they do in WebCrypto.
 
 import { describeName, PqError } from '../checks/errors.ts';
 import { characterCodes, decodeBase64, encodeBase64 } from '../encoding/base64.ts';

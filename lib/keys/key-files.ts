@@ -208,11 +208,12 @@ export async function encryptKey(caller: string, parts: KeyView, passphrase: unk
   const secret = passphraseBytes(caller, passphrase);
   // Most often an unset variable, and the file would only look protected.
   if (secret.length === 0) throw new PqError('ERR_PQ_PASSPHRASE', `${caller}: passphrase must not be empty.`);
-  const der = encodeDer(parts);
+  let der: Bytes | undefined;
   try {
+    der = encodeDer(parts, caller);
     return writePem('ENCRYPTED PRIVATE KEY', await encrypt(caller, der, secret));
   } finally {
     secret.fill(0);
-    der.fill(0);
+    der?.fill(0);
   }
 }

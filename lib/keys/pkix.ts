@@ -1,5 +1,6 @@
 // PKCS#8, SPKI and the key in a certificate: RFC 9881 for ML-DSA, RFC 9935 for ML-KEM, and the X-Wing draft.
 
+import { PqError } from '../checks/errors.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import {
   algorithmIdentifier,
@@ -129,8 +130,12 @@ export function readDer(der: Uint8Array): KeyParts {
 }
 
 /** PKCS#8 of the seed, else of the expanded key, else SPKI. */
-export function encodeDer({ algorithm, seed, secretKey, publicKey }: KeyView): Bytes {
+export function encodeDer({ algorithm, seed, secretKey, publicKey }: KeyView, caller = `${algorithm} export`): Bytes {
   const { oid, family } = algorithmNamed(algorithm);
+  if (oid === undefined) {
+    const advice = "Export it as 'jwk' or 'raw'.";
+    throw new PqError('ERR_PQ_OPTION', `${caller}: no standard gives an ${algorithm} key a DER or PEM form. ${advice}`);
+  }
   const identifier = algorithmIdentifier(oid);
   const secret = seed ?? secretKey;
   if (!secret) return join(element(SEQUENCE, identifier, element(BIT_STRING, [[0], publicKey ?? []])));

@@ -16,6 +16,8 @@ export const Status = {
   badSignature: 5,
   unsupported: 6,
   selfTestFailed: 7,
+  invalidPoint: 8,
+  noScalar: 9,
 } as const;
 
 export const Operation = {

@@ -14,7 +14,8 @@ interface Row<Lengths, Operation extends string> {
   readonly lengths: KeyLengths & Readonly<Lengths>;
   /** The bytes of randomness that one encapsulation or signature takes. */
   readonly randomness: number;
-  readonly oid: string;
+  /** Absent where no standard gives its keys a DER form. */
+  readonly oid?: string;
   /** Roughly, in microseconds, for raw keys on AVX2. Async work is cut and shared out by it. */
   readonly cost: Readonly<Record<'keygen' | Operation, number>>;
 }
@@ -44,7 +45,13 @@ export const ALGORITHMS: readonly Algorithm[] = [
 
   { name: 'MLKEM768-X25519', exported: 'ml_kem768_x25519', family: HYBRID, row: 0, oid: '1.3.6.1.4.1.62253.25722',
     lengths: { seed: 32, publicKey: 1216, secretKey: 32, cipherText: 1120, sharedSecret: 32 },
-    randomness: 64, cost: { keygen: 25, encapsulate: 60, decapsulate: 70 } },
+    randomness: 64, cost: { keygen: 20, encapsulate: 52, decapsulate: 62 } },
+  { name: 'MLKEM768-P256', exported: 'ml_kem768_p256', family: HYBRID, row: 1,
+    lengths: { seed: 32, publicKey: 1249, secretKey: 32, cipherText: 1153, sharedSecret: 32 },
+    randomness: 160, cost: { keygen: 25, encapsulate: 80, decapsulate: 90 } },
+  { name: 'MLKEM1024-P384', exported: 'ml_kem1024_p384', family: HYBRID, row: 2,
+    lengths: { seed: 32, publicKey: 1665, secretKey: 32, cipherText: 1665, sharedSecret: 32 },
+    randomness: 80, cost: { keygen: 65, encapsulate: 265, decapsulate: 280 } },
 
   { name: 'ML-DSA-44', exported: 'ml_dsa44', family: ML_DSA, row: 0, oid: '2.16.840.1.101.3.4.3.17',
     lengths: { seed: 32, publicKey: 1312, secretKey: 2560, signature: 2420 },

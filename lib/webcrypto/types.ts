@@ -2,7 +2,7 @@
 
 import type { Jwk } from '../keys/key-types.ts';
 
-type KemName = `ML-KEM-${512 | 768 | 1024}` | 'MLKEM768-X25519';
+type KemName = `ML-KEM-${512 | 768 | 1024}` | 'MLKEM768-X25519' | 'MLKEM768-P256' | 'MLKEM1024-P384';
 type DsaName = `ML-DSA-${44 | 65 | 87}`;
 
 type Platform = typeof globalThis extends { crypto: { subtle: infer Subtle } } ? Subtle : unknown;

@@ -20,7 +20,11 @@ export const accumulateKem = (kem, randomness) =>
   accumulate((draw) => {
     const { publicKey, secretKey } = kem.keygen(draw(kem.lengths.seed));
     const { cipherText, sharedSecret } = kem.encapsulate(publicKey, draw(randomness));
-    const rejected = kem.decapsulate(draw(cipherText.length), secretKey);
+    const noise = draw(cipherText.length);
+    // A NIST curve would refuse a random point.
+    const point = { 1153: 65, 1665: 97 }[cipherText.length];
+    if (point) noise.set(cipherText.subarray(-point), noise.length - point);
+    const rejected = kem.decapsulate(noise, secretKey);
     return [publicKey, secretKey, cipherText, sharedSecret, kem.decapsulate(cipherText, secretKey), rejected];
   });
 
@@ -35,8 +39,9 @@ export const accumulateDsa = (dsa) =>
 if (process.argv[1]?.endsWith('accumulate.ts')) {
   const kems = await import('@noble/post-quantum/ml-kem.js');
   const dsas = await import('@noble/post-quantum/ml-dsa.js');
-  const { ml_kem768_x25519 } = await import('@noble/post-quantum/hybrid.js');
+  const hybrids = await import('@noble/post-quantum/hybrid.js');
   for (const set of ['ml_kem512', 'ml_kem768', 'ml_kem1024']) console.log(`${set}: '${accumulateKem(kems[set], 32)}',`);
-  console.log(`ml_kem768_x25519: '${accumulateKem(ml_kem768_x25519, 64)}',`);
+  for (const [set, randomness] of Object.entries({ ml_kem768_x25519: 64, ml_kem768_p256: 160, ml_kem1024_p384: 80 }))
+    console.log(`${set}: '${accumulateKem(hybrids[set], randomness)}',`);
   for (const set of ['ml_dsa44', 'ml_dsa65', 'ml_dsa87']) console.log(`${set}: '${accumulateDsa(dsas[set])}',`);
 }

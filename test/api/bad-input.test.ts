@@ -77,9 +77,9 @@ describe.each(KEMS)('$set on $backend', ({ kem, hybrid, randomness }) => {
   });
 
   if (hybrid) {
-    test('refuses a low-order X25519 point', () => {
+    test('refuses a bad point', () => {
       const withZeroPoint = (value) => value.slice().fill(0, -32);
-      throws(() => kem.encapsulate(withZeroPoint(publicKey)), 'ERR_PQ_KEY', { message: 'low order' });
+      throws(() => kem.encapsulate(withZeroPoint(publicKey)), 'ERR_PQ_KEY', { message: 'point' });
       throws(() => kem.importPublicKey(withZeroPoint(publicKey)), 'ERR_PQ_KEY');
       throws(() => kem.decapsulate(withZeroPoint(cipherText), secretKey), 'ERR_PQ_KEY');
       throws(() => kem.decapsulateBatch([cipherText, withZeroPoint(cipherText)], key), 'ERR_PQ_KEY', { index: 1 });

@@ -64,7 +64,7 @@ test.each(DSA_SETS)('%s and its keys have these members and no others', (set) =>
 test('the algorithms have their standard names, and cannot be altered', () => {
   const all = [...KEM_SETS, ...DSA_SETS].map((set) => pqmagic[set]);
   expect(all.map(({ name }) => name).join(' ')).toBe(
-    'ML-KEM-512 ML-KEM-768 ML-KEM-1024 MLKEM768-X25519 ML-DSA-44 ML-DSA-65 ML-DSA-87',
+    'ML-KEM-512 ML-KEM-768 ML-KEM-1024 MLKEM768-X25519 MLKEM768-P256 MLKEM1024-P384 ML-DSA-44 ML-DSA-65 ML-DSA-87',
   );
   expect(all.flatMap((each) => [each, each.lengths]).every(Object.isFrozen)).toBe(true);
 });

@@ -12,6 +12,7 @@ import {
   withBackend,
 } from '../../lib/index.ts';
 import { encodeDer } from '../../lib/keys/key-files.ts';
+import { algorithmNamed } from '../../lib/table/algorithms.ts';
 import {
   BACKENDS,
   bytes,
@@ -33,7 +34,7 @@ describe.each(KEMS)('$set on $backend', ({ kem, randomness }) => {
 
   test('key objects give what the raw calls give', () => {
     const sent = kem.encapsulate(publicKey, bytes(randomness));
-    const tampered = bytes(kem.lengths.cipherText);
+    const tampered = flipped(sent.cipherText);
     expect(kem.importPublicKey(publicKey).encapsulate({ randomness: bytes(randomness) })).toEqual(sent);
     for (const key of [kem.importSecretKey(secretKey), kem.importSecretKey({ seed })]) {
       expect([key.kind, key.publicKey.kind]).toEqual(['decapsulation', 'encapsulation']);
@@ -94,12 +95,13 @@ const SCHEMES = [...KEMS, ...DSAS].map((row) => ({ ...row, scheme: 'kem' in row 
 describe.each(SCHEMES)('$set on $backend', ({ scheme }) => {
   const { publicKey, secretKey, seed } = scheme.keygen(bytes(scheme.lengths.seed));
   const expanded = secretKey.length !== seed.length;
+  const hasDer = algorithmNamed(scheme.name).oid !== undefined;
 
   test('a key comes back from each format that it exports', () => {
     const key = scheme.importSecretKey({ seed });
     expect([key.algorithm, key.publicKey.algorithm]).toEqual([scheme.name, scheme.name]);
     expect([key.export('raw'), key.publicKey.export('raw')].map(hex)).toEqual([secretKey, publicKey].map(hex));
-    for (const format of ['der', 'pem', 'jwk']) {
+    for (const format of hasDer ? ['der', 'pem', 'jwk'] : ['jwk']) {
       const [secret, open] = [{ [format]: key.export(format) }, { [format]: key.publicKey.export(format) }];
       for (const again of [scheme.importSecretKey(secret), importKey(secret)]) {
         expect([again.kind, again.algorithm, again.exportSeed()]).toEqual([key.kind, scheme.name, seed]);
@@ -127,7 +129,7 @@ describe.each(SCHEMES)('$set on $backend', ({ scheme }) => {
 
   test('a raw secret key has a seed only if it is one', () => {
     const key = scheme.importSecretKey(secretKey);
-    expect(hex(scheme.importSecretKey({ pem: key.export('pem') }).export('raw'))).toBe(hex(secretKey));
+    if (hasDer) expect(hex(scheme.importSecretKey({ pem: key.export('pem') }).export('raw'))).toBe(hex(secretKey));
     if (!expanded) return expect(key.exportSeed()).toEqual(seed);
     throws(() => key.exportSeed(), 'ERR_PQ_NO_SEED');
     throws(() => key.export('jwk'), 'ERR_PQ_NO_SEED');
@@ -172,7 +174,12 @@ describe.each(SCHEMES)('$set on $backend', ({ scheme }) => {
 
   test('an error does not repeat a secret given in the wrong form or place', () => {
     const key = scheme.importSecretKey({ seed });
-    for (const secret of [hex(seed), Buffer.from(seed).toString('base64'), [...seed], key.export('pem')]) {
+    for (const secret of [
+      hex(seed),
+      Buffer.from(seed).toString('base64'),
+      [...seed],
+      ...(hasDer ? [key.export('pem')] : []),
+    ]) {
       const calls = [
         () => scheme.keygen(secret),
         () => scheme.importSecretKey(secret),

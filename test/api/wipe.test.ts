@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { ARENA_BYTES } from '../../lib/platform/binary.ts';
 import { compileProgram } from './program.ts';
-import { BACKENDS, bytes, DSA_SETS, flipped, KEM_SETS, shake, times } from './table.ts';
+import { BACKENDS, bytes, DSA_SETS, flipped, KEM_SETS, KEMS, shake, times } from './table.ts';
 import { watched } from './watched.ts';
 
 const WINDOW = 16;
@@ -71,14 +71,16 @@ describe.each(BACKENDS)('on %s', (backend) => {
   test.each(KEM_SETS)('no operation of %s leaves a secret behind', async (set) => {
     const watch = watched(backend);
     const kem = watch[set];
-    const hybrid = set === 'ml_kem768_x25519';
+    const { hybrid, randomness: drawn } = KEMS.find((each) => each.set === set);
     const { seed, secretKey, publicKey } = kem.keygen(bytes(kem.lengths.seed, 'seed'));
-    const randomness = bytes(hybrid ? 64 : 32, 'randomness');
+    const randomness = bytes(drawn, 'randomness');
     const { cipherText, sharedSecret } = kem.encapsulate(publicKey, randomness);
     const [key, open] = [kem.importSecretKey({ seed }), kem.importPublicKey(publicKey)];
 
-    const expanded = hybrid ? shake(256, 96, seed) : seed;
-    const vector = (hybrid ? watch.ml_kem768.keygen(expanded.subarray(0, 64)).secretKey : secretKey).subarray(0, 768);
+    const expanded = hybrid ? shake(256, 32 + drawn, seed) : seed;
+    const vector = (
+      hybrid ? watch[set.replace(/_[px]\d+$/, '')].keygen(expanded.subarray(0, 64)).secretKey : secretKey
+    ).subarray(0, 768);
     const secrets = { seed, expanded, vector, randomness, sharedSecret, ...preparedSecrets(...watch.seen.slots) };
     await expectWiped(watch, secrets, {
       keygen: () => kem.keygen(seed),

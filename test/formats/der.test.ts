@@ -3,11 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { decodeKey, encodeDer, encodePem } from '../../lib/keys/key-files.ts';
 import {
   concat,
+  DER_NAMES,
   FIPS_NAMES,
   formsOf,
   hex,
   identifier,
-  NAMES,
   noise,
   partsOf,
   pem,
@@ -20,7 +20,7 @@ import {
 
 const read = (der, wanted?) => decodeKey('read', { der }, wanted);
 
-describe.each(NAMES)('%s', (algorithm) => {
+describe.each(DER_NAMES)('%s', (algorithm) => {
   const forms = formsOf(algorithm);
 
   test.each(forms)('reads the form: $name', ({ label, der, parts }) => {

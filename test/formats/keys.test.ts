@@ -4,12 +4,12 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decryptSecretKey, importKey } from '../../lib/index.ts';
 import { encrypted } from './pbes2.ts';
-import { formsOf, NAMES, noise, pem, refusal } from './samples.ts';
+import { DER_NAMES, formsOf, noise, pem, refusal } from './samples.ts';
 import { schemesOn } from './schemes.ts';
 
 const schemes = schemesOn();
 
-describe.each(NAMES)('%s', (algorithm) => {
+describe.each(DER_NAMES)('%s', (algorithm) => {
   const scheme = schemes[algorithm];
   const pair = scheme.keygen(noise(algorithm, scheme.lengths.seed));
 

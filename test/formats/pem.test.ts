@@ -2,7 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decodeKey } from '../../lib/keys/key-files.ts';
-import { certificate, formsOf, hex, NAMES, partsOf, pem, refusal, spki } from './samples.ts';
+import { certificate, DER_NAMES, formsOf, hex, partsOf, pem, refusal, spki } from './samples.ts';
 
 const read = (text, wanted?) => decodeKey('read', { pem: text }, wanted);
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
@@ -51,7 +51,7 @@ test.each(Object.entries(JOURNEYS))('gives the same key after %s', (_, change) =
 test('gives the same key at any line length, after any two changes', () => {
   const change = fc.constantFrom(...Object.values(JOURNEYS));
   const property = fc.property(
-    fc.constantFrom(...NAMES.flatMap((name) => formsOf(name))),
+    fc.constantFrom(...DER_NAMES.flatMap((name) => formsOf(name))),
     fc.integer({ min: 1, max: 200 }),
     change,
     change,

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { PqError } from '../../lib/checks/errors.ts';
 import { decodeKey, decryptKey, encodeDer, encodeJwk, type KeyParts } from '../../lib/keys/key-files.ts';
 import { encrypted } from './pbes2.ts';
-import { concat, formsOf, LENGTHS, NAMES, partsOf, pem, tlv } from './samples.ts';
+import { concat, DER_NAMES, formsOf, LENGTHS, NAMES, partsOf, pem, tlv } from './samples.ts';
 
 const SECONDS = Number(process.env.PQMAGIC_FUZZ_SECONDS ?? 0);
 const SEED = Number(process.env.PQMAGIC_FUZZ_SEED ?? 1);
@@ -22,7 +22,7 @@ function below(bound) {
 }
 const pick = (items) => items[below(items.length)];
 
-const FORMS = NAMES.flatMap((name) => formsOf(name));
+const FORMS = DER_NAMES.flatMap((name) => formsOf(name));
 const TAGS = [0, 2, 3, 4, 5, 6, 0x30, 0x7f, 0x80, 0x81, 0x82, 0x83, 0x84, 0xa0, 0xff];
 const WORDS = ['-----BEGIN ', '-----END ', '-----', 'PRIVATE KEY', 'CERTIFICATE', '\\n', '\\', '=', '\0', '\r\n', 'é'];
 

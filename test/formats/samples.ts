@@ -8,7 +8,8 @@ import { ALGORITHMS } from '../../lib/table/algorithms.ts';
 export const LENGTHS = Object.fromEntries(ALGORITHMS.map(({ name, lengths }) => [name, lengths]));
 export const NAMES = Object.keys(LENGTHS);
 export const X_WING = 'MLKEM768-X25519';
-export const FIPS_NAMES = NAMES.filter((name) => name !== X_WING);
+export const DER_NAMES = ALGORITHMS.filter(({ oid }) => oid).map(({ name }) => name);
+export const FIPS_NAMES = DER_NAMES.filter((name) => name !== X_WING);
 
 const OIDS = {
   'ML-KEM-512': '608648016503040401',

@@ -54,12 +54,12 @@ export function signAndVerify(cases) {
   });
 }
 
-/** Node has X-Wing in WebCrypto alone. */
+/** Node has the hybrids in WebCrypto alone. */
 export async function exchangeHybrid(cases) {
   const { subtle } = crypto;
-  const name = 'MLKEM768-X25519';
   return Promise.all(
     cases.map(async ({ jwk, cipherTexts }) => {
+      const name = jwk.alg;
       const key = await subtle.importKey('jwk', jwk, name, true, ['decapsulateBits']);
       const secrets = await Promise.all(cipherTexts.map((cipherText) => subtle.decapsulateBits(name, key, cipherText)));
       const publicKey = await subtle.importKey('jwk', { ...jwk, priv: undefined }, name, true, ['encapsulateBits']);

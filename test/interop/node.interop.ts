@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { backend, decryptSecretKey, encryptSecretKey, importKey } from '../../lib/index.ts';
-import { FIPS_NAMES, NAMES, noise, X_WING } from '../formats/samples.ts';
+import { FIPS_NAMES, NAMES, noise } from '../formats/samples.ts';
 import { schemesOn } from '../formats/schemes.ts';
 import { inNode26 } from './programs.ts';
 
@@ -42,7 +42,7 @@ function pairsOf(algorithm) {
     return Array.from({ length: KEYS_PER_BACKEND }, () => {
       const pair = scheme.keygen();
       const key = scheme.importSecretKey({ seed: pair.seed });
-      return { scheme, ...pair, pem: key.export('pem'), jwk: key.export('jwk') };
+      return { scheme, ...pair, pem: FIPS_NAMES.includes(algorithm) && key.export('pem'), jwk: key.export('jwk') };
     });
   });
 }
@@ -60,11 +60,12 @@ test.each(NAMES.filter((name) => name.includes('KEM')))(
       const { cipherText, sharedSecret } = pair.scheme.encapsulate(pair.publicKey);
       return { ...pair, sharedSecret, cipherTexts: [cipherText, tampered(cipherText)] };
     });
-    const answers = node(algorithm === X_WING ? 'exchangeHybrid' : 'exchange', cases);
+    const hybrid = !FIPS_NAMES.includes(algorithm);
+    const answers = node(hybrid ? 'exchangeHybrid' : 'exchange', cases);
     for (const [i, { scheme, secretKey, sharedSecret, cipherTexts }] of cases.entries()) {
       expect(answers[i].secrets).toEqual([sharedSecret, scheme.decapsulate(cipherTexts[1], secretKey)]);
       expect(scheme.decapsulate(answers[i].ciphertext, secretKey)).toEqual(answers[i].sharedKey);
-      if (algorithm === X_WING) expect(importKey({ jwk: answers[i].jwk }).exportSeed()).toEqual(secretKey);
+      if (hybrid) expect(importKey({ jwk: answers[i].jwk }).exportSeed()).toEqual(secretKey);
     }
   },
 );

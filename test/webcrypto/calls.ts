@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto';
 
-const KEMS = ['ML-KEM-512', 'ML-KEM-768', 'ML-KEM-1024', 'MLKEM768-X25519'];
+const KEMS = ['ML-KEM-512', 'ML-KEM-768', 'ML-KEM-1024', 'MLKEM768-X25519', 'MLKEM768-P256', 'MLKEM1024-P384'];
 const NAMES = [...KEMS, 'ML-DSA-44', 'ML-DSA-65', 'ML-DSA-87'];
 const FORMATS = ['raw', 'raw-public', 'raw-seed', 'raw-secret', 'raw-private', 'spki', 'pkcs8', 'jwk', 'pem'];
 const HMAC = { name: 'HMAC', hash: 'SHA-256' };
@@ -204,6 +204,9 @@ async function kemCalls(suite, { name, secret, open }) {
   const { ciphertext, sharedKey } = await subtle.encapsulateBits(name, open);
   await record('round trip', async () => same(await subtle.decapsulateBits({ name }, secret, ciphertext), sharedKey));
   const fixed = bytes(ciphertext.byteLength);
+  // A NIST curve needs a real point, and the public key ends in one.
+  const point = { 'MLKEM768-P256': 65, 'MLKEM1024-P384': 97 }[name];
+  if (point) fixed.set(new Uint8Array(await subtle.exportKey('raw-public', open)).slice(-point), fixed.length - point);
   for (const [how, carried] of carriers(fixed))
     await record(`decapsulateBits, ${how}`, () => subtle.decapsulateBits(name, secret, carried));
   await record('decapsulateBits of zeros', () => subtle.decapsulateBits(name, secret, new Uint8Array(fixed.length)));

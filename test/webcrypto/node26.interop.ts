@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { install, subtle } from '../../lib/webcrypto.ts';
-import { FIPS_NAMES, formsOf, NAMES } from '../formats/samples.ts';
+import { DER_NAMES, FIPS_NAMES, formsOf, NAMES, X_WING } from '../formats/samples.ts';
 import { schemesOn } from '../formats/schemes.ts';
 import { inNode26 } from '../interop/programs.ts';
 import { built } from './built.ts';
@@ -13,6 +13,8 @@ const takenOver = (module, ...call) =>
   node('native.ts', 'afterTakingOver', built('webcrypto.js'), new URL(module, import.meta.url), ...call);
 
 function filesOf(algorithm) {
+  // Any files will do, to see their format refused.
+  if (!DER_NAMES.includes(algorithm)) return filesOf(X_WING);
   const scheme = schemesOn()[algorithm];
   const pair = scheme.keygen(Uint8Array.from({ length: scheme.lengths.seed }, (_, i) => i + 1));
   const forms = Object.fromEntries(formsOf(algorithm, pair).map(({ name, der }) => [name, der]));
@@ -29,9 +31,13 @@ const DIFFERENCES = {
     ),
   ),
   'MLKEM768-X25519 importKey of zeros': 'DOMException DataError',
-  'MLKEM768-X25519 importKey raw-public, detached': 'DOMException DataError',
-  'MLKEM768-X25519 importKey raw-seed, detached': 'DOMException DataError',
-  'MLKEM768-X25519 decapsulateBits, detached': 'DOMException OperationError',
+  ...Object.fromEntries(
+    ['MLKEM768-X25519', 'MLKEM768-P256', 'MLKEM1024-P384'].flatMap((name) => [
+      [`${name} importKey raw-public, detached`, 'DOMException DataError'],
+      [`${name} importKey raw-seed, detached`, 'DOMException DataError'],
+      [`${name} decapsulateBits, detached`, 'DOMException OperationError'],
+    ]),
+  ),
 };
 
 describe("the outcomes are those of Node 26's own WebCrypto", () => {

@@ -47,7 +47,7 @@ export function checkTokens(issued) {
 export const CHECKED_TOKENS = DSA_NAMES.map((alg) => [alg, alg, 'again', 'ERR_JWS_SIGNATURE_VERIFICATION_FAILED']);
 
 const KEMS = Object.fromEntries(
-  Object.entries(hpke).filter(([name]) => /^KEM_(ML_KEM|MLKEM768_X25519|DHKEM_(X25519|P256))/.test(name)),
+  Object.entries(hpke).filter(([name]) => /^KEM_(ML_KEM|MLKEM|DHKEM_(X25519|P256))/.test(name)),
 );
 export const KEM_NAMES = Object.keys(KEMS).sort();
 

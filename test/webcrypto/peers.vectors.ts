@@ -4,6 +4,7 @@ import { createCipheriv, createDecipheriv } from 'node:crypto';
 import * as hpke from 'hpke';
 import * as jose from 'jose';
 import { expect, test } from 'vitest';
+import { algorithmNamed } from '../../lib/table/algorithms.ts';
 import { install } from '../../lib/webcrypto.ts';
 import { vectorJson } from '../formats/published.ts';
 import { concat, hex } from '../formats/samples.ts';
@@ -39,14 +40,16 @@ const KEMS = {
   64: hpke.KEM_ML_KEM_512,
   65: hpke.KEM_ML_KEM_768,
   66: hpke.KEM_ML_KEM_1024,
+  80: hpke.KEM_MLKEM768_P256,
+  81: hpke.KEM_MLKEM1024_P384,
   25722: hpke.KEM_MLKEM768_X25519,
 };
 const KDFS = { 1: hpke.KDF_HKDF_SHA256, 2: hpke.KDF_HKDF_SHA384, 17: hpke.KDF_SHAKE256 };
 const AEADS = { 1: hpke.AEAD_AES_128_GCM, 2: hpke.AEAD_AES_256_GCM, 3: chaCha };
 const vectors = vectorJson('hybrid/hpke-pq.json').filter((vector) => KEMS[vector.kem_id] && KDFS[vector.kdf_id]);
 
-test('both X-Wing suites are among the HPKE vectors that run', () => {
-  expect(vectors.map((vector) => vector.kem_id).sort()).toEqual([25722, 25722, 64, 65, 66]);
+test('every hybrid is among the HPKE vectors that run', () => {
+  expect(vectors.map((vector) => vector.kem_id).sort()).toEqual([25722, 25722, 64, 65, 66, 80, 81]);
 });
 
 test.each(vectors)('HPKE with KEM $kem_id, KDF $kdf_id and AEAD $aead_id', async (vector) => {
@@ -58,7 +61,9 @@ test.each(vectors)('HPKE with KEM $kem_id, KDF $kdf_id and AEAD $aead_id', async
 
   // WebCrypto takes no randomness, so the sender's encapsulation comes from the main API.
   const kem = KEMS[vector.kem_id]();
-  const { cipherText, sharedSecret } = schemesOn()[kem.name].encapsulate(hex(vector.pkRm), hex(vector.ikmE));
+  // HPKE gives P-256 three candidates for its scalar, and not four.
+  const randomness = hex(vector.ikmE.padEnd(2 * algorithmNamed(kem.name).randomness, '0'));
+  const { cipherText, sharedSecret } = schemesOn()[kem.name].encapsulate(hex(vector.pkRm), randomness);
   const fixed = () => ({ ...kem, Encap: async () => ({ enc: cipherText, shared_secret: sharedSecret }) });
   const options = { info: hex(vector.info) };
   const sender = await new hpke.CipherSuite(fixed, ...parts).SetupSender(publicKey, options);

@@ -131,7 +131,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   memcpy(&request, data, size < sizeof request ? size : sizeof request);
   uint8_t *first = malloc(size), *other = malloc(size);
   const pq_status status = run(contestants, request, memcpy(first, data, size), size);
-  insist(status <= PQ_LOW_ORDER_POINT, "a status that no request may have");
+  insist(status <= PQ_LOW_ORDER_POINT || status == PQ_INVALID_POINT || status == PQ_NO_SCALAR,
+         "a status that no request may have");
   insist(status != PQ_BAD_REQUEST || memcmp(first, data, size) == 0 || request.operation == PQ_HASH,
          "a refused request changed the arena");
   /* Two keys prepared into one slot overlap too, but leave the arena alone. */
