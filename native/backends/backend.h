@@ -14,6 +14,7 @@
 
 #include "core/ct.h"
 #include "cpu.h"
+#include "hashes.h"
 #include "pqmagic.h"
 
 enum {
@@ -165,6 +166,8 @@ struct pq_backend {
   const mlkem_kernels *mlkem;
   const mldsa_kernels *mldsa;
   const pq_curves *curves;
+  /* A function, because instructions for SHA-2 come and go apart from those that choose the other tables. */
+  const slh_kernels *(*slhdsa)(void);
   /* Zeroes the vector registers at the end of a call, or is NULL. */
   void (*clear_registers)(void);
   /* Zeroes aligned memory whose size is a multiple of 64. pq_wipe serves where there is nothing faster. */

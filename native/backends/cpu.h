@@ -41,6 +41,8 @@
 bool pq_cpu_has_avx2(void);
 /* All of those, and AVX-512 F, BW, DQ, VL, VBMI and VBMI2. */
 bool pq_cpu_has_avx512(void);
+/* What pq_cpu_has_avx2 asks for, and the SHA extensions. */
+bool pq_cpu_has_sha(void);
 #endif
 #endif
 

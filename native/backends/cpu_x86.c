@@ -19,6 +19,8 @@ static bool has_features(unsigned state, unsigned leaf7_ebx, unsigned leaf7_ecx)
 
 bool pq_cpu_has_avx2(void) { return has_features(XCR0_YMM, 0, 0); }
 
+bool pq_cpu_has_sha(void) { return has_features(XCR0_YMM, bit_SHA, 0); }
+
 bool pq_cpu_has_avx512(void) {
   return has_features(XCR0_ZMM, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL,
                       bit_AVX512VBMI | bit_AVX512VBMI2);

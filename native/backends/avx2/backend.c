@@ -1,4 +1,5 @@
 #include "backends/asm.h"
+#include "hashes.h"
 #include "kernels.h"
 
 #if PQ_HAVE_AVX2
@@ -29,16 +30,34 @@ static void wipe(void *bytes, size_t size) {
 }
 PQ_TARGET_END
 
+static const keccak_kernels KECCAK = {.lanes = 4, .permute = permute};
+
+/* CPUID is too slow under a hypervisor to ask at each call, so the SHA extensions make a variant of the back end. */
+#define VARIANT(name, single, several, chains)                          \
+  static const slh_kernels *slhdsa_##name(void) {                       \
+    static const slh_kernels kernels = {                                \
+        .sha256 = {.one = &(single), .many = &(several)},               \
+        .sha256_chains = &(chains),                                     \
+        .sha512 = {.one = &pq_avx2_sha512_x1, .many = &pq_avx2_sha512}, \
+        .shake_chains = &pq_avx2_shake_chains,                          \
+    };                                                                  \
+    return &kernels;                                                    \
+  }                                                                     \
+  const pq_backend pq_avx2_##name = {                                   \
+      .keccak = &KECCAK,                                                \
+      .mlkem = &pq_avx2_mlkem,                                          \
+      .mldsa = &pq_avx2_mldsa,                                          \
+      .curves = &pq_mulx_curves,                                        \
+      .slhdsa = slhdsa_##name,                                          \
+      .clear_registers = clear_registers,                               \
+      .wipe = wipe,                                                     \
+  }
+
+VARIANT(with_sha, pq_sha_ni_one, pq_sha_ni_many, pq_sha_ni_chains);
+VARIANT(without_sha, pq_sha256_x1, pq_avx2_sha256, pq_avx2_sha256_chains);
+
 const pq_backend *pq_avx2_backend(void) {
-  static const keccak_kernels keccak = {.lanes = 4, .permute = permute};
-  static const pq_backend backend = {
-      .keccak = &keccak,
-      .mlkem = &pq_avx2_mlkem,
-      .mldsa = &pq_avx2_mldsa,
-      .curves = &pq_mulx_curves,
-      .clear_registers = clear_registers,
-      .wipe = wipe,
-  };
-  return pq_cpu_has_avx2() ? &backend : NULL;
+  if (!pq_cpu_has_avx2()) return NULL;
+  return pq_cpu_has_sha() ? &pq_avx2_with_sha : &pq_avx2_without_sha;
 }
 #endif

@@ -1,3 +1,5 @@
+#include "backends/avx2/hashes.h"
+#include "hashes.h"
 #include "kernels.h"
 
 #if PQ_HAVE_AVX512
@@ -42,16 +44,34 @@ static void wipe(void *bytes, size_t size) {
 }
 PQ_TARGET_END
 
+static const keccak_kernels KECCAK = {.lanes = 8, .permute = permute};
+
+/* Sixteen lanes hash at least as fast as the SHA extensions, which therefore take only single messages. */
+#define VARIANT(name, single)                                             \
+  static const slh_kernels *slhdsa_##name(void) {                         \
+    static const slh_kernels kernels = {                                  \
+        .sha256 = {.one = &(single), .many = &pq_avx512_sha256},          \
+        .sha256_chains = &pq_avx512_sha256_chains,                        \
+        .sha512 = {.one = &pq_avx2_sha512_x1, .many = &pq_avx512_sha512}, \
+        .shake_chains = &pq_avx512_shake_chains,                          \
+    };                                                                    \
+    return &kernels;                                                      \
+  }                                                                       \
+  const pq_backend pq_avx512_##name = {                                   \
+      .keccak = &KECCAK,                                                  \
+      .mlkem = &pq_avx512_mlkem,                                          \
+      .mldsa = &pq_avx512_mldsa,                                          \
+      .curves = &pq_mulx_curves,                                          \
+      .slhdsa = slhdsa_##name,                                            \
+      .clear_registers = clear_registers,                                 \
+      .wipe = wipe,                                                       \
+  }
+
+VARIANT(with_sha, pq_sha_ni_one);
+VARIANT(without_sha, pq_sha256_x1);
+
 const pq_backend *pq_avx512_backend(void) {
-  static const keccak_kernels keccak = {.lanes = 8, .permute = permute};
-  static const pq_backend backend = {
-      .keccak = &keccak,
-      .mlkem = &pq_avx512_mlkem,
-      .mldsa = &pq_avx512_mldsa,
-      .curves = &pq_mulx_curves,
-      .clear_registers = clear_registers,
-      .wipe = wipe,
-  };
-  return pq_cpu_has_avx512() ? &backend : NULL;
+  if (!pq_cpu_has_avx512()) return NULL;
+  return pq_cpu_has_sha() ? &pq_avx512_with_sha : &pq_avx512_without_sha;
 }
 #endif

@@ -4,6 +4,7 @@
 #endif
 
 #include "backends/portable/kernels.h"
+#include "hashes.h"
 #include "kernels.h"
 
 #if PQ_HAVE_NEON
@@ -56,6 +57,7 @@ static void permute_hybrid_sha3(uint64_t *const *states, size_t count) {
       .mlkem = &pq_neon_mlkem,                                                           \
       .mldsa = &pq_neon_mldsa,                                                           \
       .curves = &pq_portable_curves,                                                     \
+      .slhdsa = pq_neon_slhdsa,                                                          \
       .clear_registers = pq_neon_clear_registers,                                        \
       .wipe = pq_wipe,                                                                   \
   }

@@ -15,12 +15,22 @@ static void clear_sse_registers(void) {
 #define CLEAR_REGISTERS NULL
 #endif
 
+const slh_kernels *pq_portable_slhdsa(void) {
+  static const slh_kernels kernels = {
+      .sha256 = {.one = &pq_sha256_x1, .many = &pq_sha256_x1},
+      .sha512 = {.one = &pq_sha512_x1, .many = &pq_sha512_x1},
+      .sha256_chains = &pq_sha256_chains_x1,
+  };
+  return &kernels;
+}
+
 const pq_backend *pq_portable_backend(void) {
   static const pq_backend backend = {
       .keccak = &pq_portable_keccak,
       .mlkem = &pq_portable_mlkem,
       .mldsa = &pq_portable_mldsa,
       .curves = &pq_portable_curves,
+      .slhdsa = pq_portable_slhdsa,
       .clear_registers = CLEAR_REGISTERS,
       .wipe = pq_wipe,
   };

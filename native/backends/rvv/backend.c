@@ -46,11 +46,12 @@ static const mldsa_kernels MLDSA = {
 };
 #endif
 
-#define SCALAR_KERNELS \
-  .mlkem = &pq_portable_mlkem, .mldsa = &pq_portable_mldsa, .curves = &pq_portable_curves, .wipe = pq_wipe
-#define VECTOR_KERNELS                                                                                        \
-  .mlkem = &MLKEM, .mldsa = &MLDSA, .curves = &pq_portable_curves, .clear_registers = pq_rvv_clear_registers, \
-  .wipe = pq_wipe
+#define SCALAR_KERNELS                                                                     \
+  .mlkem = &pq_portable_mlkem, .mldsa = &pq_portable_mldsa, .curves = &pq_portable_curves, \
+  .slhdsa = pq_portable_slhdsa, .wipe = pq_wipe
+#define VECTOR_KERNELS                                                                           \
+  .mlkem = &MLKEM, .mldsa = &MLDSA, .curves = &pq_portable_curves, .slhdsa = pq_portable_slhdsa, \
+  .clear_registers = pq_rvv_clear_registers, .wipe = pq_wipe
 
 const pq_backend *pq_rvv_backend(void) {
   static const pq_backend neither = {.keccak = &SCALAR_KECCAK, SCALAR_KERNELS};
