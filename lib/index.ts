@@ -8,6 +8,7 @@ import { implement } from './schemes/implementation.ts';
 import { mlDsa } from './schemes/ml-dsa.ts';
 import { mlKem } from './schemes/ml-kem.ts';
 import type { Algorithms, Dsa, Kem } from './schemes/scheme-types.ts';
+import { slhDsa } from './schemes/slh-dsa.ts';
 
 export { PqError } from './checks/errors.ts';
 export type { Abortable, ByteStream, Bytes, SignOptions, VerifyOptions } from './checks/value-types.ts';
@@ -40,6 +41,18 @@ export const ml_kem1024_p384: Kem = /* @__PURE__ */ implement(hybrid, 'MLKEM1024
 export const ml_dsa44: Dsa = /* @__PURE__ */ implement(mlDsa, 'ML-DSA-44');
 export const ml_dsa65: Dsa = /* @__PURE__ */ implement(mlDsa, 'ML-DSA-65');
 export const ml_dsa87: Dsa = /* @__PURE__ */ implement(mlDsa, 'ML-DSA-87');
+export const slh_dsa_sha2_128s: Dsa = /* @__PURE__ */ implement(slhDsa, 'SLH-DSA-SHA2-128s');
+export const slh_dsa_sha2_128f: Dsa = /* @__PURE__ */ implement(slhDsa, 'SLH-DSA-SHA2-128f');
+export const slh_dsa_sha2_192s: Dsa = /* @__PURE__ */ implement(slhDsa, 'SLH-DSA-SHA2-192s');
+export const slh_dsa_sha2_192f: Dsa = /* @__PURE__ */ implement(slhDsa, 'SLH-DSA-SHA2-192f');
+export const slh_dsa_sha2_256s: Dsa = /* @__PURE__ */ implement(slhDsa, 'SLH-DSA-SHA2-256s');
+export const slh_dsa_sha2_256f: Dsa = /* @__PURE__ */ implement(slhDsa, 'SLH-DSA-SHA2-256f');
+export const slh_dsa_shake_128s: Dsa = /* @__PURE__ */ implement(slhDsa, 'SLH-DSA-SHAKE-128s');
+export const slh_dsa_shake_128f: Dsa = /* @__PURE__ */ implement(slhDsa, 'SLH-DSA-SHAKE-128f');
+export const slh_dsa_shake_192s: Dsa = /* @__PURE__ */ implement(slhDsa, 'SLH-DSA-SHAKE-192s');
+export const slh_dsa_shake_192f: Dsa = /* @__PURE__ */ implement(slhDsa, 'SLH-DSA-SHAKE-192f');
+export const slh_dsa_shake_256s: Dsa = /* @__PURE__ */ implement(slhDsa, 'SLH-DSA-SHAKE-256s');
+export const slh_dsa_shake_256f: Dsa = /* @__PURE__ */ implement(slhDsa, 'SLH-DSA-SHAKE-256f');
 
 /** The back end behind the exports above: the fastest that runs here, or PQMAGIC_BACKEND. */
 export function backend(): BackendInfo {

@@ -49,6 +49,11 @@ typedef enum {
   PQ_VERIFY,         /* key: public. input: signature. message: M' or mu. The answer is the item's status. */
   PQ_SLOT_SIZES,     /* output: two words, the bytes of a prepared public and of a prepared secret key. */
   PQ_HASH,           /* message. output: output_length bytes. key: a hash state, with PQ_RESUME or PQ_SUSPEND. */
+  /* SLH-DSA's work, in parts. The first two give a hash state in place of their result with PQ_SUSPEND, and the same
+   * room is needed either way. */
+  PQ_RANDOMIZE, /* key: secret. input: opt_rand, then a hash state. message: part of M'. output: opt_rand, then R. */
+  PQ_DIGEST,    /* key: public. input: R, then a hash state. message: part of M'. output: R, then the digest. */
+  PQ_PIECE,     /* key: secret. input: a number. message: R and the digest, or nothing for the key's. output: piece. */
   PQ_OPERATION_COUNT,
 } pq_operation;
 
@@ -72,6 +77,9 @@ enum {
   PQ_MU = 2,       /* `message` is the 64-byte mu */
   PQ_RESUME = 4,   /* start from the hash state at `key` */
   PQ_SUSPEND = 8,  /* give no output, and leave the hash state at `key` */
+  /* `message` is what the operations in parts gave: R and the digest, to verify; those, their pieces and the key's
+   * pieces, to sign; or the key's pieces, to make or check a key. */
+  PQ_PRECOMPUTED = 16,
 };
 
 /* A request is little-endian 32-bit words: a pq_request, then `count` items. Fields that an operation does not use are

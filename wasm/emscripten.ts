@@ -39,6 +39,10 @@ export function toolchainEnvironment(): NodeJS.ProcessEnv {
  */
 export async function emscripten(sources: string[], layout: string[]): Promise<Buffer<ArrayBuffer>> {
   const env = toolchainEnvironment();
-  const objects = await compileEach(sources, (source) => ['emcc', ...COMPILE, GLUE.test(source) ? '-Os' : '-O2'], env);
+  const objects = await compileEach(
+    sources,
+    (source) => ['emcc', ...COMPILE, source.includes('slhdsa/') ? '-Oz' : GLUE.test(source) ? '-Os' : '-O2'],
+    env,
+  );
   return readFileSync(await cached('module.wasm', ['wasm-ld', ...LINK, ...layout, ...objects], [], env));
 }

@@ -3,7 +3,7 @@
 import { describeName, PqError } from '../checks/errors.ts';
 import { characterCodes, decodeBase64, encodeBase64 } from '../encoding/base64.ts';
 import { checkLimit, refuse } from '../encoding/refusal.ts';
-import { findAlgorithm } from '../table/algorithms.ts';
+import { algorithmNamed, findAlgorithm } from '../table/algorithms.ts';
 import type { Jwk } from './key-types.ts';
 import { refuseForeign } from './oids.ts';
 import { type KeyParts, type KeyView, ownParts } from './parts.ts';
@@ -24,6 +24,9 @@ function decodeMember(member: string, value: unknown): Uint8Array {
   }
 }
 
+/** The part of a secret key that "priv" holds. */
+const privatePart = (name: string) => (algorithmNamed(name).family.stored === 'secretKey' ? 'secretKey' : 'seed');
+
 export function readJwk(jwk: object): KeyParts {
   const { kty, alg, pub, priv, keys } = jwk as Record<string, unknown>;
   if (kty === undefined && keys !== undefined) refuse('is a set of keys. Pass one of its "keys"');
@@ -34,19 +37,20 @@ export function readJwk(jwk: object): KeyParts {
   if (!findAlgorithm(name)) refuseForeign(`a key whose "alg", ${describeName(name)}, is unknown`);
 
   const publicKey = decodeMember('pub', pub);
-  const seed = priv === undefined ? undefined : decodeMember('priv', priv);
+  const secret = priv === undefined ? undefined : decodeMember('priv', priv);
   try {
-    return ownParts({ algorithm: name, seed, publicKey });
+    return ownParts({ algorithm: name, [privatePart(name)]: secret, publicKey });
   } finally {
-    seed?.fill(0);
+    secret?.fill(0);
   }
 }
 
-export function encodeJwk(caller: string, { algorithm, seed, secretKey, publicKey }: KeyView): Jwk {
-  if (secretKey && !seed) {
+export function encodeJwk(caller: string, view: KeyView): Jwk {
+  const { algorithm, secretKey, publicKey, [privatePart(algorithm)]: secret } = view;
+  if (secretKey && !secret) {
     throw new PqError('ERR_PQ_NO_SEED', `${caller}: a JWK holds the seed, and this key was imported without one.`);
   }
   const jwk: Jwk = { kty: 'AKP', alg: algorithm, pub: publicKey && encodeBase64(publicKey, true) };
-  if (seed) jwk.priv = encodeBase64(seed, true);
+  if (secret) jwk.priv = encodeBase64(secret, true);
   return jwk;
 }

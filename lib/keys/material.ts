@@ -98,6 +98,11 @@ export function generateParts(engine: Engine, call: string, spec: Spec, seed?: U
 /** Works out the rest of a secret key from its seed, or else its expanded form. */
 function completeParts(engine: Engine, call: string, spec: Spec, { seed, secretKey }: Parts): Parts {
   if (seed || spec.family.stored === 'seed') return generateParts(engine, call, spec, seed ?? secretKey);
+  if (secretKey && spec.family.stored === 'secretKey') {
+    // Preparing the key checks it in full.
+    const publicKey = secretKey.slice(-spec.lengths.publicKey);
+    return { publicKey, secretKey: copyOf(secretKey), seed: copyOf(secretKey.subarray(0, spec.lengths.seed)) };
+  }
   const [publicKey] = engine.run(call, spec.publicKey, [new Item(secretKey as Bytes, EMPTY)]);
   return { publicKey, secretKey: copyOf(secretKey as Bytes) };
 }

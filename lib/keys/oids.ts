@@ -14,7 +14,10 @@ const FOREIGN: [oid: RegExp, description: string][] = [
   [/^1\.3\.101\.11[01]$/, 'an X25519 or X448 key'],
   [/^1\.3\.101\.11[23]$/, 'an Ed25519 or Ed448 key'],
   [/^2\.16\.840\.1\.101\.3\.4\.3\.3[2-4]$/, 'a key with a HashML-DSA identifier, which pqmagic does not read'],
-  [/^2\.16\.840\.1\.101\.3\.4\.3\.(2\d|3[01])$/, 'an SLH-DSA key'],
+  [
+    /^2\.16\.840\.1\.101\.3\.4\.3\.(3[5-9]|4[0-6])$/,
+    'a key with a HashSLH-DSA identifier, which pqmagic does not read',
+  ],
   [/^1\.3\.6\.1\.4\.1\.2\.267\.(7|11)\./, DILITHIUM],
   [/^1\.3\.6\.1\.4\.1\.2\.267\.12\./, 'a key for the 2023 draft of ML-DSA, which differs from the standard'],
   [/^1\.3\.6\.1\.4\.1\.(2\.267\.8|22554\.5\.6)\./, 'a Kyber or draft ML-KEM key, which differs from the standard'],

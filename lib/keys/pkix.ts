@@ -1,4 +1,5 @@
-// PKCS#8, SPKI and the key in a certificate: RFC 9881 for ML-DSA, RFC 9935 for ML-KEM, and the X-Wing draft.
+// PKCS#8, SPKI and the key in a certificate: RFC 9881 for ML-DSA, RFC 9909 for SLH-DSA, RFC 9935 for
+// ML-KEM, and the X-Wing draft.
 
 import { PqError } from '../checks/errors.ts';
 import type { Bytes } from '../checks/value-types.ts';
@@ -93,6 +94,7 @@ function readPrivateKey(row: Algorithm, contents: Uint8Array): KeyView {
     return { algorithm, secretKey: bytes };
   };
 
+  if (family.stored === 'secretKey') return expanded(contents);
   // An untagged value may start with any byte, so it is known by its length, which no tagged form shares.
   if (contents.length === lengths.seed || family.stored === 'seed') return { algorithm, seed: contents };
   if (contents.length === lengths.secretKey || contents.length === dilithium) return expanded(contents);
@@ -137,8 +139,8 @@ export function encodeDer({ algorithm, seed, secretKey, publicKey }: KeyView, ca
     throw new PqError('ERR_PQ_OPTION', `${caller}: no standard gives an ${algorithm} key a DER or PEM form. ${advice}`);
   }
   const identifier = algorithmIdentifier(oid);
-  const secret = seed ?? secretKey;
+  const secret = family.stored === 'secretKey' ? secretKey : (seed ?? secretKey);
   if (!secret) return join(element(SEQUENCE, identifier, element(BIT_STRING, [[0], publicKey ?? []])));
-  const choice = family.stored === 'seed' ? [secret] : element(seed ? SEED : OCTET_STRING, [secret]);
+  const choice = family.stored === 'choice' ? element(seed ? SEED : OCTET_STRING, [secret]) : [secret];
   return join(element(SEQUENCE, integer(0), identifier, element(OCTET_STRING, choice)));
 }

@@ -31,6 +31,9 @@ export const Operation = {
   verify: 7,
   slotSizes: 8,
   hash: 9,
+  randomize: 10,
+  digest: 11,
+  piece: 12,
 } as const;
 
 const FAMILY_ROWS = 16;
@@ -43,7 +46,7 @@ export const familyOf = (algorithm: number): number => Math.floor(algorithm / FA
 /** The hashes come with every family. */
 export const HashId = { 'SHA3-256': 64, 'SHA3-512': 65, SHAKE128: 66, SHAKE256: 67 } as const;
 
-export const Flag = { prepared: 1, mu: 2, resume: 4, suspend: 8 } as const;
+export const Flag = { prepared: 1, mu: 2, resume: 4, suspend: 8, precomputed: 16 } as const;
 
 /** A request starts with its operation, algorithm and count. */
 export const HEADER_WORDS = 3;

@@ -10,11 +10,12 @@ import { type Implementation, implement } from './implementation.ts';
 import { mlDsa } from './ml-dsa.ts';
 import { mlKem } from './ml-kem.ts';
 import type { Algorithms, Dsa, Kem } from './scheme-types.ts';
+import { slhDsa } from './slh-dsa.ts';
 
 export type AnyKey = EncapsulationKey | DecapsulationKey | VerifyingKey | SigningKey;
 type AnyImplementation = Implementation<Algorithm, Spec, Kem | Dsa, AnyKey>;
 
-export const IMPLEMENTATIONS: readonly AnyImplementation[] = [mlKem, mlDsa, hybrid];
+export const IMPLEMENTATIONS: readonly AnyImplementation[] = [mlKem, mlDsa, hybrid, slhDsa];
 
 export const implementationOf = ({ family }: Algorithm) =>
   IMPLEMENTATIONS.find((each) => each.family === family) as AnyImplementation;

@@ -6,6 +6,7 @@ import type { Batch } from '../engine/batch.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Item } from '../engine/request.ts';
 import { isFile, refuseOtherCopy } from '../keys/identify.ts';
+import { PIECE_COST } from '../engine/scheduler.ts';
 import { keyArgument, materialOf } from '../keys/key-object.ts';
 import type { Spec } from '../keys/key-spec.ts';
 import { Material } from '../keys/material.ts';
@@ -57,7 +58,9 @@ export function withSecretKey<Outcome>(
   const given = keyArgument(call, spec, true, secretKey);
   if (given) return use(given);
   const raw = copyOf(rawKey(call, spec, 'secretKey', secretKey), spec.lengths.secretKey);
-  const key = new Material(engine, spec, { secretKey: raw }).prepared(call);
+  const key = new Material(engine, spec, { secretKey: raw });
+  // A slow check would hold up an async batch's caller. Such a key is checked by its first use.
+  if (spec.cost.keygen <= PIECE_COST) key.prepared(call);
   try {
     return use(key);
   } finally {

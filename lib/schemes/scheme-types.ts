@@ -11,7 +11,7 @@ import type {
 } from '../keys/key-types.ts';
 
 export type Algorithms = Record<`ml_kem${512 | 768 | 1024 | '768_x25519' | '768_p256' | '1024_p384'}`, Kem> &
-  Record<`ml_dsa${44 | 65 | 87}`, Dsa>;
+  Record<`ml_dsa${44 | 65 | 87}` | `slh_dsa_${'sha2' | 'shake'}_${128 | 192 | 256}${'s' | 'f'}`, Dsa>;
 
 export interface Scheme<Secret, Public> {
   /** 'ML-KEM-768', 'ML-DSA-65', 'MLKEM768-X25519' */

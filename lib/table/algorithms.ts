@@ -1,6 +1,6 @@
 // The table of algorithms. It is data alone, so a program that bundles one algorithm can still name another's key.
 
-import { type Family, HYBRID, ML_DSA, ML_KEM } from './families.ts';
+import { type Family, HYBRID, ML_DSA, ML_KEM, SLH_DSA } from './families.ts';
 
 export type KeyLengths = Readonly<Record<'seed' | 'publicKey' | 'secretKey', number>>;
 
@@ -62,6 +62,43 @@ export const ALGORITHMS: readonly Algorithm[] = [
   { name: 'ML-DSA-87', exported: 'ml_dsa87', family: ML_DSA, row: 2, oid: '2.16.840.1.101.3.4.3.19',
     lengths: { seed: 32, publicKey: 2592, secretKey: 4896, signature: 4627 },
     randomness: 32, shortestDigest: 64, dilithium: 4864, cost: { keygen: 50, sign: 125, verify: 45 } },
+
+  { name: 'SLH-DSA-SHA2-128s', exported: 'slh_dsa_sha2_128s', family: SLH_DSA, row: 0, oid: '2.16.840.1.101.3.4.3.20',
+    lengths: { seed: 48, publicKey: 32, secretKey: 64, signature: 7856 },
+    randomness: 16, shortestDigest: 32, cost: { keygen: 6000, sign: 46000, verify: 60 } },
+  { name: 'SLH-DSA-SHA2-128f', exported: 'slh_dsa_sha2_128f', family: SLH_DSA, row: 1, oid: '2.16.840.1.101.3.4.3.21',
+    lengths: { seed: 48, publicKey: 32, secretKey: 64, signature: 17088 },
+    randomness: 16, shortestDigest: 32, cost: { keygen: 95, sign: 2300, verify: 160 } },
+  { name: 'SLH-DSA-SHA2-192s', exported: 'slh_dsa_sha2_192s', family: SLH_DSA, row: 2, oid: '2.16.840.1.101.3.4.3.22',
+    lengths: { seed: 72, publicKey: 48, secretKey: 96, signature: 16224 },
+    randomness: 24, shortestDigest: 48, cost: { keygen: 9000, sign: 110000, verify: 120 } },
+  { name: 'SLH-DSA-SHA2-192f', exported: 'slh_dsa_sha2_192f', family: SLH_DSA, row: 3, oid: '2.16.840.1.101.3.4.3.23',
+    lengths: { seed: 72, publicKey: 48, secretKey: 96, signature: 35664 },
+    randomness: 24, shortestDigest: 48, cost: { keygen: 140, sign: 4500, verify: 260 } },
+  { name: 'SLH-DSA-SHA2-256s', exported: 'slh_dsa_sha2_256s', family: SLH_DSA, row: 4, oid: '2.16.840.1.101.3.4.3.24',
+    lengths: { seed: 96, publicKey: 64, secretKey: 128, signature: 29792 },
+    randomness: 32, shortestDigest: 64, cost: { keygen: 6000, sign: 100000, verify: 170 } },
+  { name: 'SLH-DSA-SHA2-256f', exported: 'slh_dsa_sha2_256f', family: SLH_DSA, row: 5, oid: '2.16.840.1.101.3.4.3.25',
+    lengths: { seed: 96, publicKey: 64, secretKey: 128, signature: 49856 },
+    randomness: 32, shortestDigest: 64, cost: { keygen: 370, sign: 9500, verify: 280 } },
+  { name: 'SLH-DSA-SHAKE-128s', exported: 'slh_dsa_shake_128s', family: SLH_DSA, row: 6, oid: '2.16.840.1.101.3.4.3.26',
+    lengths: { seed: 48, publicKey: 32, secretKey: 64, signature: 7856 },
+    randomness: 16, shortestDigest: 32, cost: { keygen: 29000, sign: 220000, verify: 260 } },
+  { name: 'SLH-DSA-SHAKE-128f', exported: 'slh_dsa_shake_128f', family: SLH_DSA, row: 7, oid: '2.16.840.1.101.3.4.3.27',
+    lengths: { seed: 48, publicKey: 32, secretKey: 64, signature: 17088 },
+    randomness: 16, shortestDigest: 32, cost: { keygen: 450, sign: 10500, verify: 720 } },
+  { name: 'SLH-DSA-SHAKE-192s', exported: 'slh_dsa_shake_192s', family: SLH_DSA, row: 8, oid: '2.16.840.1.101.3.4.3.28',
+    lengths: { seed: 72, publicKey: 48, secretKey: 96, signature: 16224 },
+    randomness: 24, shortestDigest: 48, cost: { keygen: 42000, sign: 380000, verify: 380 } },
+  { name: 'SLH-DSA-SHAKE-192f', exported: 'slh_dsa_shake_192f', family: SLH_DSA, row: 9, oid: '2.16.840.1.101.3.4.3.29',
+    lengths: { seed: 72, publicKey: 48, secretKey: 96, signature: 35664 },
+    randomness: 24, shortestDigest: 48, cost: { keygen: 660, sign: 17000, verify: 1050 } },
+  { name: 'SLH-DSA-SHAKE-256s', exported: 'slh_dsa_shake_256s', family: SLH_DSA, row: 10, oid: '2.16.840.1.101.3.4.3.30',
+    lengths: { seed: 96, publicKey: 64, secretKey: 128, signature: 29792 },
+    randomness: 32, shortestDigest: 64, cost: { keygen: 28000, sign: 340000, verify: 550 } },
+  { name: 'SLH-DSA-SHAKE-256f', exported: 'slh_dsa_shake_256f', family: SLH_DSA, row: 11, oid: '2.16.840.1.101.3.4.3.31',
+    lengths: { seed: 96, publicKey: 64, secretKey: 128, signature: 49856 },
+    randomness: 32, shortestDigest: 64, cost: { keygen: 1750, sign: 35000, verify: 1100 } },
 ];
 
 export const findAlgorithm = (name: string): Algorithm | undefined => ALGORITHMS.find((each) => each.name === name);

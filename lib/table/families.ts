@@ -5,8 +5,8 @@ export interface Family {
   /** Its pq_family_id in native/pqmagic.h. */
   readonly id: number;
   readonly purpose: 'encapsulation' | 'signing';
-  /** What PKCS#8 holds of a secret key: a tagged choice of the seed, the expanded key or both; or the bare seed. */
-  readonly stored: 'choice' | 'seed';
+  /** What PKCS#8 holds of a secret key: a tagged choice of the seed, the expanded key or both; or one, bare. */
+  readonly stored: 'choice' | 'seed' | 'secretKey';
   /** Whether WebCrypto gives its keys the formats `spki` and `pkcs8`. */
   readonly derInWebCrypto: boolean;
 }
@@ -25,4 +25,12 @@ export const HYBRID: Family = {
   purpose: 'encapsulation',
   stored: 'seed',
   derInWebCrypto: false,
+};
+/** Its secret key is its seed followed by a root, and ends with its public key. */
+export const SLH_DSA: Family = {
+  name: 'SLH-DSA',
+  id: 3,
+  purpose: 'signing',
+  stored: 'secretKey',
+  derInWebCrypto: true,
 };

@@ -49,7 +49,8 @@ static uint8_t *slot(call *call, uint32_t index, size_t size, bool filled, uint3
 }
 
 static bool takes_secret_key(uint32_t operation) {
-  return operation != PQ_PREPARE_PUBLIC && operation != PQ_ENCAPSULATE && operation != PQ_VERIFY;
+  return operation != PQ_PREPARE_PUBLIC && operation != PQ_ENCAPSULATE && operation != PQ_VERIFY &&
+         operation != PQ_DIGEST;
 }
 
 static uint32_t slot_tag(const pq_request *request) {
@@ -61,7 +62,7 @@ static void resolve(call *call, const pq_scheme *scheme, size_t index, pq_item *
   const uint32_t operation = call->request.operation;
   const bool secret = takes_secret_key(operation);
   const size_t prepared_size = secret ? scheme->prepared_secret : scheme->prepared_public;
-  *item = (pq_item){.status = PQ_OK};
+  *item = (pq_item){.flags = fields.flags, .status = PQ_OK};
 
   if (fields.flags & PQ_PREPARED) {
     if (operation < PQ_ENCAPSULATE) call->malformed = true;
@@ -69,7 +70,7 @@ static void resolve(call *call, const pq_scheme *scheme, size_t index, pq_item *
   } else if (operation != PQ_KEYGEN) {
     item->key = operand(call, fields.key, secret ? scheme->secret_key : scheme->public_key);
   }
-  if (operation == PQ_SIGN || operation == PQ_VERIFY) {
+  if (operation >= PQ_SIGN || fields.flags & PQ_PRECOMPUTED) {
     item->message = operand(call, fields.message, fields.message_length);
     item->message_length = fields.message_length;
     item->message_is_mu = (fields.flags & PQ_MU) != 0;
@@ -96,6 +97,15 @@ static void resolve(call *call, const pq_scheme *scheme, size_t index, pq_item *
       item->input = operand(call, fields.input, scheme->randomness);
       item->output = operand(call, fields.output, scheme->text);
       break;
+    case PQ_RANDOMIZE:
+    case PQ_DIGEST:
+      item->input = operand(call, fields.input, scheme->randomness + PQ_HASH_STATE_BYTES);
+      item->output = operand(call, fields.output, scheme->randomness + PQ_HASH_STATE_BYTES);
+      break;
+    case PQ_PIECE:
+      item->input = operand(call, fields.input, sizeof(uint32_t));
+      item->output = operand(call, fields.output, scheme->piece);
+      break;
     default:
       item->input = operand(call, fields.input, scheme->text);
   }
@@ -118,7 +128,7 @@ static void seal_slots(const call *call, const pq_scheme *scheme, const pq_item 
 static pq_status run_scheme(pq_context *context, call *call, const pq_scheme *scheme) {
   const uint32_t operation = call->request.operation;
   const size_t count = call->request.count;
-  pq_routine *routine = scheme->routines[operation];
+  pq_routine *routine = operation <= PQ_VERIFY || scheme->piece > 0 ? scheme->routines[operation] : NULL;
   if (routine == NULL) return PQ_BAD_REQUEST;
   pq_item *items = PUBLIC_ARRAY(context, pq_item, count);
   for (size_t i = 0; i < count; i++) resolve(call, scheme, i, &items[i]);
@@ -222,13 +232,7 @@ pq_status pq_run(const pq_backend *backend, void *workspace, uint8_t *arena, siz
   if (call.request.count * sizeof(pq_request_item) > arena_size - sizeof(pq_request)) return PQ_BAD_REQUEST;
 
   uint8_t *const start = workspace;
-  pq_context context = {
-      .backend = backend,
-      .mlkem = backend->mlkem,
-      .mldsa = backend->mldsa,
-      .lanes = {.keccak = backend->keccak},
-      .workspace = {.free = {start, start + PQ_WORKSPACE_BYTES}, .secret_peak = start},
-  };
+  pq_context context = pq_new_context(backend, start);
   const pq_status status = dispatch(&context, &call);
 
   if (backend->clear_registers != NULL) backend->clear_registers();

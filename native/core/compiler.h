@@ -30,4 +30,6 @@
 #define PQ_UNROLL
 #endif
 
+#define EACH(i, count) PQ_UNROLL for (size_t i = 0; i < (count); i++) /* NOLINT(bugprone-macro-parentheses) */
+
 #endif

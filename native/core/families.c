@@ -5,4 +5,5 @@ const pq_family *const pq_families[PQ_FAMILY_COUNT] = {
     [PQ_ML_KEM] = &pq_mlkem,
     [PQ_ML_DSA] = &pq_mldsa,
     [PQ_HYBRID] = &pq_hybrid,
+    [PQ_SLH_DSA] = &pq_slhdsa,
 };

@@ -20,6 +20,16 @@ typedef struct {
   pq_workspace workspace;
 } pq_context;
 
+PQ_INLINE pq_context pq_new_context(const pq_backend *backend, uint8_t *workspace) {
+  return (pq_context){
+      .backend = backend,
+      .mlkem = backend->mlkem,
+      .mldsa = backend->mldsa,
+      .lanes = {.keccak = backend->keccak},
+      .workspace = {.free = {workspace, workspace + PQ_WORKSPACE_BYTES}, .secret_peak = workspace},
+  };
+}
+
 /* A pq_request_item with its offsets resolved. */
 typedef struct {
   const uint8_t *key; /* raw, or NULL where `prepared` is the key */
@@ -27,6 +37,7 @@ typedef struct {
   const uint8_t *input, *message;
   size_t message_length;
   bool message_is_mu;
+  uint32_t flags;
   uint8_t *output, *secret;
   pq_status status;
 } pq_item;
@@ -39,8 +50,8 @@ typedef pq_status pq_routine(pq_context *context, const pq_scheme *scheme, pq_it
 /* One parameter set. */
 struct pq_scheme {
   /* In bytes. `text` is a ciphertext or a signature. */
-  size_t seed, public_key, secret_key, randomness, text, prepared_public, prepared_secret;
-  /* By pq_operation, up to PQ_VERIFY; NULL for what the scheme does not do. */
+  size_t seed, public_key, secret_key, randomness, text, prepared_public, prepared_secret, piece;
+  /* By pq_operation, up to PQ_VERIFY, or to PQ_PIECE if there are pieces; NULL for what the scheme does not do. */
   pq_routine *const *routines;
   const void *parameters;
 };
@@ -58,7 +69,7 @@ typedef struct {
   bool (*self_test)(const pq_backend *backend, void *workspace);
 } pq_family;
 
-extern const pq_family pq_mlkem, pq_mldsa, pq_hybrid;
+extern const pq_family pq_mlkem, pq_mldsa, pq_hybrid, pq_slhdsa;
 
 /* By pq_family_id, and NULL for those that this binary lacks: the addon has all, and a WebAssembly module has one. */
 extern const pq_family *const pq_families[PQ_FAMILY_COUNT];

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as exported from '../../lib/index.ts';
 import { root } from '../../scripts/build/sources.js';
+import { SLH_SETS } from '../slh-dsa/sets.ts';
 import { DSA_SETS, KEM_SETS } from './table.ts';
 
 const pqmagic = { ...exported };
@@ -22,8 +23,8 @@ function members(value) {
 
 test('the package exports these values and no others', () => {
   const others = words('PqError backend decryptSecretKey encryptSecretKey importKey withBackend');
-  expect(Object.keys(pqmagic).sort()).toEqual([...KEM_SETS, ...DSA_SETS, ...others].sort());
-  expect(members(pqmagic.withBackend('wasm'))).toEqual([...KEM_SETS, ...DSA_SETS].sort());
+  expect(Object.keys(pqmagic).sort()).toEqual([...KEM_SETS, ...DSA_SETS, ...SLH_SETS, ...others].sort());
+  expect(members(pqmagic.withBackend('wasm'))).toEqual([...KEM_SETS, ...DSA_SETS, ...SLH_SETS].sort());
 });
 
 test('the package exports these types and no others', () => {

@@ -24,7 +24,7 @@ const PRE_HASHES = Object.entries({
 });
 
 /** Every test of a file, with its group's fields, and with a secret key where the file gives only a seed. */
-async function load({ executor, read }: Setting, file: string) {
+export async function load({ executor, read }: Setting, file: string) {
   const { testGroups } = JSON.parse(await read(`acvp/${file}.json.gz`));
   const tests = testGroups.flatMap(({ tests, ...group }) =>
     tests.map((test) => ({ ...group, ...test, name: `${file} ${test.id}`, algorithm: group.parameterSet })),
@@ -89,7 +89,7 @@ function encapDecap(test) {
 }
 
 /** M', or mu. */
-function signedBytes(test) {
+export function signedBytes(test) {
   if (test.externalMu) return { message: hex(test.mu), mu: true };
   const message = hex(test.message);
   if (test.signatureInterface === 'internal') return { message };

@@ -108,7 +108,7 @@ test.each([
   ['a draft ML-DSA OID', spki('2b0601040102820b0c0605', publicKey), /ALGORITHM .*draft of ML-DSA/],
   ['a Kyber OID', spki('2b0601040181b01a050602', publicKey), /ALGORITHM .*Kyber/],
   ['a HashML-DSA OID', spki('608648016503040321', publicKey), /ALGORITHM .*HashML-DSA/],
-  ['an SLH-DSA OID', spki('608648016503040314', publicKey), /ALGORITHM .*SLH-DSA/],
+  ['a HashSLH-DSA OID', spki('608648016503040323', publicKey), /ALGORITHM .*HashSLH-DSA/],
   ['an unknown OID', spki('2a0304', publicKey), /ALGORITHM .*unknown algorithm 1\.2\.3\.4\.$/],
 ])('refuses %s and says why', async (_, der, expected) => {
   expect(await refusal(() => read(der))).toMatch(expected);

@@ -35,7 +35,7 @@ test.each([
   ['an RSA key', { kty: 'RSA', n: 'AQAB', e: 'AQAB' }, /ALGORITHM .*an RSA key/],
   ['an EC key', { kty: 'EC', crv: 'P-256' }, /ALGORITHM .*an EC key/],
   ['a symmetric key', { kty: 'oct', k: 'AA' }, /ALGORITHM .*"oct"/],
-  ['another alg', { ...good, alg: 'SLH-DSA-SHA2-128s' }, /ALGORITHM .*SLH-DSA/],
+  ['another alg', { ...good, alg: 'FN-DSA-512' }, /ALGORITHM .*FN-DSA/],
   ['an alg that every object has', { ...good, alg: 'constructor' }, /ALGORITHM/],
   ['a seed in the place of alg, without quoting it', { ...good, alg: good.priv }, /ALGORITHM .*"alg", a string,/],
   ['a null priv', { ...good, priv: null }, /FORMAT .*"priv" that is not a string/],

@@ -1,10 +1,12 @@
 // Seeded keys, ciphertexts and signatures from noble, so that they owe nothing to the code under test.
 import { createHash } from 'node:crypto';
 import * as table from '../../lib/table/algorithms.ts';
+import { SLH_DSA } from '../../lib/table/families.ts';
 import { nobleOf } from '../noble.ts';
 
 export const NOBLE = Object.fromEntries(table.ALGORITHMS.map((row) => [row.name, nobleOf(row)]));
-export const ALGORITHMS = Object.keys(NOBLE);
+/** SLH-DSA takes thousands of times as long, so test/slh-dsa/ has a smaller workload for it. */
+export const ALGORITHMS = table.ALGORITHMS.filter(({ family }) => family !== SLH_DSA).map(({ name }) => name);
 export const LENGTHS = Object.fromEntries(table.ALGORITHMS.map(({ name, lengths }) => [name, lengths]));
 export const isDsa = (algorithm: string) => table.isDsa(table.algorithmNamed(algorithm));
 

@@ -81,6 +81,48 @@
   chi (5*\y+4), C4, B4, B0, B1
 .endm
 
+/* A round is these two. */
+.macro first_plane
+  theta D1, C0, C2
+  theta D2, C1, C3
+  theta D0, C4, C1
+  theta D3, C2, C4
+  theta D4, C3, C0
+  rho B1, 6, D1, 44
+  rho B2, 12, D2, 43
+  rho B0, 0, D0, 0
+  rho B3, 18, D3, 21
+  rho B4, 24, D4, 14
+  chi_plane 0
+.endm
+
+.macro other_planes
+  rho B0, 3, D3, 28
+  rho B1, 9, D4, 20
+  rho B2, 10, D0, 3
+  rho B3, 16, D1, 45
+  rho B4, 22, D2, 61
+  chi_plane 1
+  rho B0, 1, D1, 1
+  rho B1, 7, D2, 6
+  rho B2, 13, D3, 25
+  rho B3, 19, D4, 8
+  rho B4, 20, D0, 18
+  chi_plane 2
+  rho B0, 4, D4, 27
+  rho B1, 5, D0, 36
+  rho B2, 11, D1, 10
+  rho B3, 17, D2, 15
+  rho B4, 23, D3, 56
+  chi_plane 3
+  rho B0, 2, D2, 62
+  rho B1, 8, D3, 55
+  rho B2, 14, D4, 39
+  rho B3, 15, D0, 41
+  rho B4, 21, D1, 2
+  chi_plane 4
+.endm
+
 /* Transposes two words of each state into the buffer, and adds them to their parities. */
 .macro load_words word, first, second
   vmovdqa (8 * \word)(%rdi), %xmm0
@@ -149,41 +191,8 @@ PQ_FUNCTION(pq_avx2_keccak4)
 
   .p2align 5
 PQ_LOCAL(round):
-  theta D1, C0, C2
-  theta D2, C1, C3
-  theta D0, C4, C1
-  theta D3, C2, C4
-  theta D4, C3, C0
-  rho B1, 6, D1, 44
-  rho B2, 12, D2, 43
-  rho B0, 0, D0, 0
-  rho B3, 18, D3, 21
-  rho B4, 24, D4, 14
-  chi_plane 0
-  rho B0, 3, D3, 28
-  rho B1, 9, D4, 20
-  rho B2, 10, D0, 3
-  rho B3, 16, D1, 45
-  rho B4, 22, D2, 61
-  chi_plane 1
-  rho B0, 1, D1, 1
-  rho B1, 7, D2, 6
-  rho B2, 13, D3, 25
-  rho B3, 19, D4, 8
-  rho B4, 20, D0, 18
-  chi_plane 2
-  rho B0, 4, D4, 27
-  rho B1, 5, D0, 36
-  rho B2, 11, D1, 10
-  rho B3, 17, D2, 15
-  rho B4, 23, D3, 56
-  chi_plane 3
-  rho B0, 2, D2, 62
-  rho B1, 8, D3, 55
-  rho B2, 14, D4, 39
-  rho B3, 15, D0, 41
-  rho B4, 21, D1, 2
-  chi_plane 4
+  first_plane
+  other_planes
   xchg %r8, %r9
   add $(8), %rax
   cmp %rax, %r10
@@ -202,6 +211,47 @@ PQ_LOCAL(round):
   vzeroupper
   ret
 PQ_END(pq_avx2_keccak4)
+
+/* first_words of hash/shake_chains.h: the first round reads the state at rsi, and the last makes one plane. */
+PQ_FUNCTION(pq_avx2_keccak_first_words)
+  mov %rsp, %r11
+  sub $(2 * 800), %rsp
+  and $(-64), %rsp
+  mov %rsi, %r8
+  mov %rsp, %r9
+  lea 800(%rsp), %rsi
+  .set column, 0
+  .irp parity, C0, C1, C2, C3, C4
+  vmovdqa IN(column), \parity
+  vpxor IN(column + 5), \parity, \parity
+  vpxor IN(column + 10), \parity, \parity
+  .set column, column + 1
+  .endr
+  vpxor IN(15), C0, C0
+  vpxor IN(16), C1, C1
+  lea PQ_SYMBOL(pq_keccak_constants)(%rip), %rax
+  lea (8 * 23)(%rax), %r10
+
+  .p2align 5
+PQ_LOCAL(next_round):
+  first_plane
+  cmp %rax, %r10
+  je PQ_LOCAL(done)
+  other_planes
+  mov %r9, %r8
+  xchg %rsi, %r9
+  add $(8), %rax
+  jmp PQ_LOCAL(next_round)
+
+PQ_LOCAL(done):
+  vmovdqa C0, (%rdi)
+  vmovdqa C1, 32(%rdi)
+  vmovdqa C2, 64(%rdi)
+  vmovdqa C3, 96(%rdi)
+  mov %r11, %rsp
+  vzeroupper
+  ret
+PQ_END(pq_avx2_keccak_first_words)
 
 PQ_RODATA
   .p2align 5

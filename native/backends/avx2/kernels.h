@@ -77,7 +77,5 @@ PQ_INLINE void deinterleave(vector *a, vector *b) {
 
 PQ_TARGET_END
 
-#define EACH(i, count) PQ_UNROLL for (size_t i = 0; i < (count); i++) /* NOLINT(bugprone-macro-parentheses) */
-
 #endif
 #endif

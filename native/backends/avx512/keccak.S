@@ -331,4 +331,17 @@ PQ_FUNCTION(pq_avx512_keccak8)
   ret
 PQ_END(pq_avx512_keccak8)
 
+/* first_words of hash/shake_chains.h, on eight states that are interleaved already. */
+PQ_FUNCTION(pq_avx512_keccak_first_words)
+  .irp word, WORDS, 24
+    vmovdqa64 64 * \word(%rsi), %zmm\word
+  .endr
+  rounds z, 8
+  .irp word, 0, 1, 2, 3
+    vmovdqa64 %zmm\word, 64 * \word(%rdi)
+  .endr
+  vzeroupper
+  ret
+PQ_END(pq_avx512_keccak_first_words)
+
 #endif
