@@ -10,5 +10,3 @@ static void permute(uint64_t *const *states, size_t count) {
 }
 
 const keccak_kernels pq_wasm_keccak = {.lanes = 2, .permute = permute};
-
-const pq_backend *pq_wasm_backend(void) { return &pq_wasm_kernels; }

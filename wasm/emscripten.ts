@@ -19,6 +19,9 @@ const COMPILE = [
 ];
 /** Files that only call kernels and the sponge, where size matters and speed does not. */
 const GLUE = /^native\/(core\/(abi|selftest)\.c$|schemes\/)/;
+/** Files that run once as a module opens, or whose time is all in their kernels. */
+const COLD = /^(native\/core\/selftest|native\/schemes\/slhdsa\/\w+|wasm\/tables)\.c$/;
+const levelOf = (source: string) => (COLD.test(source) ? '-Oz' : GLUE.test(source) ? '-Os' : '-O2');
 const LINK = ['--no-entry', '--no-growable-memory', '--strip-all', '--compress-relocations'];
 
 /** What every module is linked from: this folder, and the core without its native back ends and list of families. */
@@ -39,10 +42,6 @@ export function toolchainEnvironment(): NodeJS.ProcessEnv {
  */
 export async function emscripten(sources: string[], layout: string[]): Promise<Buffer<ArrayBuffer>> {
   const env = toolchainEnvironment();
-  const objects = await compileEach(
-    sources,
-    (source) => ['emcc', ...COMPILE, source.includes('slhdsa/') ? '-Oz' : GLUE.test(source) ? '-Os' : '-O2'],
-    env,
-  );
+  const objects = await compileEach(sources, (source) => ['emcc', ...COMPILE, levelOf(source)], env);
   return readFileSync(await cached('module.wasm', ['wasm-ld', ...LINK, ...layout, ...objects], [], env));
 }

@@ -3,13 +3,18 @@
 #include "bits.h"
 #include "core/ct.h"
 #include "reject.h"
-#include "generated/mldsa_roots.inc"
 
 enum { Q = MLDSA_Q, VECTORS = PQ_N / 4 };
 
 PQ_INLINE v128_t plus(v128_t a, v128_t b) { return wasm_i32x4_add(a, b); }
 PQ_INLINE v128_t minus(v128_t a, v128_t b) { return wasm_i32x4_sub(a, b); }
 #include "ntt.h"
+
+void pq_wasm_start_mldsa(void) {
+  static const pq_wasm_ring ring = {.q = Q, .zeta = 1753, .scale = (1 << 24) % Q, .layers = 8, .quotient_bits = 32};
+  pq_wasm_make_roots(ROOTS, &ring);
+  pq_wasm_make_compactions();
+}
 
 /* Four 64-bit lanes. */
 typedef struct {

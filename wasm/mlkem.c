@@ -2,13 +2,19 @@
 #include "backends/constants.h"
 #include "bits.h"
 #include "reject.h"
-#include "generated/mlkem_roots.inc"
 
 enum { Q = MLKEM_Q, VECTORS = PQ_N / 8 };
 
 PQ_INLINE v128_t plus(v128_t a, v128_t b) { return wasm_i16x8_add(a, b); }
 PQ_INLINE v128_t minus(v128_t a, v128_t b) { return wasm_i16x8_sub(a, b); }
 #include "ntt.h"
+
+void pq_wasm_start_mlkem(void) {
+  static const pq_wasm_ring ring = {
+      .q = Q, .zeta = 17, .scale = (1 << 16) / 128, .layers = 7, .quotient_bits = 15, .paired = true};
+  pq_wasm_make_roots(ROOTS, &ring);
+  pq_wasm_make_compactions();
+}
 
 /* x 2^15 / q, rounded, for a constant 0 <= x < q. */
 #define QUOTIENT(x) ((((x) << 15) + Q / 2) / Q)

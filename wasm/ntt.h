@@ -1,14 +1,16 @@
 /* The layers of both schemes' transforms. They have one shape when counted in 32-bit units, each an ML-DSA coefficient
- * or a pair of ML-KEM's. The includer first defines ROOTS, VECTORS (the length of a polynomial), and `plus` and `minus`
+ * or a pair of ML-KEM's. The includer first defines VECTORS (the length of a polynomial), and `plus` and `minus`
  * on its lanes. */
 #ifndef PQ_WASM_NTT_H
 #define PQ_WASM_NTT_H
 
+#include "kernels.h"
 #include "simd.h"
 
 /* ROOTS has a unit for each root, numbered as in the standard. From SCALED on, it has the first 16 again, times the
  * inverse transform's scale. Root 0 is 1. The quotients follow. */
-enum { SCALED = 4 * VECTORS, QUOTIENTS = SCALED + 16 };
+enum { SCALED = 4 * VECTORS, QUOTIENTS = SCALED + SCALED_ROOTS };
+static alignas(16) uint32_t ROOTS[2 * QUOTIENTS];
 
 /* A multiplier, and its quotient by q in the fixed point that the includer's `multiply` takes. */
 typedef struct {
@@ -19,7 +21,7 @@ PQ_INLINE v128_t multiply(v128_t a, root b);
 
 /* `count` roots from the i-th on, repeated to fill a vector: 1, 2 or 4. */
 PQ_INLINE root load_roots(size_t i, size_t count) {
-  const uint32_t *value = (const uint32_t *)ROOTS + i, *quotient = value + QUOTIENTS;
+  const uint32_t *value = ROOTS + i, *quotient = value + QUOTIENTS;
   if (count == 1) return (root){wasm_v128_load32_splat(value), wasm_v128_load32_splat(quotient)};
   if (count == 2) return (root){wasm_v128_load64_splat(value), wasm_v128_load64_splat(quotient)};
   return (root){wasm_v128_load(value), wasm_v128_load(quotient)};

@@ -9,11 +9,16 @@ enum { PAGE = 65536 };
 
 __attribute__((import_name("report"))) void report(const char *what);
 
-const pq_backend pq_wasm_kernels = {.keccak = &pq_wasm_keccak,
-                                    .mlkem = &pq_wasm_mlkem,
-                                    .mldsa = &pq_wasm_mldsa,
-                                    .curves = &pq_portable_curves,
-                                    .wipe = pq_wipe};
+const pq_backend *pq_wasm_backend(void) {
+  static const pq_backend backend = {.keccak = &pq_wasm_keccak,
+                                     .mlkem = &pq_wasm_mlkem,
+                                     .mldsa = &pq_wasm_mldsa,
+                                     .curves = &pq_portable_curves,
+                                     .wipe = pq_wipe};
+  pq_wasm_start_mlkem();
+  pq_wasm_start_mldsa();
+  return &backend;
+}
 
 static size_t last_buffer;
 
@@ -28,17 +33,17 @@ uint8_t *guarded_buffer(size_t index) {
 void report_failure(const char *what) { report(what); }
 
 static void flip_a_bit(uint8_t *bytes, const mlkem_poly *in, unsigned bits) {
-  pq_wasm_backend()->mlkem->compress(bytes, in, bits);
+  pq_wasm_mlkem.compress(bytes, in, bits);
   bytes[0] ^= 1;
 }
 
 static void read_past_the_end(mlkem_poly *out, const uint8_t *bytes, unsigned bits) {
-  pq_wasm_backend()->mlkem->decompress(out, bytes, bits);
+  pq_wasm_mlkem.decompress(out, bytes, bits);
   (void)((const volatile uint8_t *)bytes)[32 * bits];
 }
 
 static void read_before_the_start(mlkem_poly *out, const uint8_t *bytes, unsigned bits) {
-  pq_wasm_backend()->mlkem->decompress(out, bytes, bits);
+  pq_wasm_mlkem.decompress(out, bytes, bits);
   (void)((const volatile uint8_t *)bytes)[-1];
 }
 
