@@ -1,0 +1,86 @@
+// `pqmagic/age`: files in the age v1 format, encrypted to post-quantum recipients. What is exported here is kept for good.
+
+import { decryption, encryption } from './age/jobs.ts';
+import { encodeIdentity, encodeRecipient, IDENTITY, noIdentity, readKeys, wipeKeys } from './age/key-text.ts';
+import { runStream, runWhole } from './age/run.ts';
+import { utf8 } from './age/sink.ts';
+import { describe, PqError } from './checks/errors.ts';
+import { readOptions } from './checks/options.ts';
+import {
+  type Abortable,
+  type ByteStream,
+  type Bytes,
+  type DecapsulationKey,
+  type EncapsulationKey,
+  ml_kem768_x25519,
+} from './index.ts';
+
+/** 'age1pq1…', the text of a recipients file, or an X-Wing public key. */
+type Recipient = string | EncapsulationKey;
+/** 'AGE-SECRET-KEY-PQ-1…', the text of an identity file, or an X-Wing secret key. */
+type Identity = string | DecapsulationKey;
+
+/** `ReadableStream<Bytes>` where the DOM's or Node's types are present, and what is safe to assume where neither is. */
+type OutputStream = typeof globalThis extends { Blob: { prototype: { stream(): infer Stream } } }
+  ? Stream
+  : AsyncIterable<Bytes>;
+
+function wantsArmor(call: string, armor: unknown): boolean {
+  if (armor === undefined || typeof armor === 'boolean') return armor === true;
+  throw new PqError('ERR_PQ_OPTION', `${call}: armor must be a boolean, got ${describe(armor)}.`);
+}
+
+/** 'AGE-SECRET-KEY-PQ-1…' */
+export function generateIdentity(): string {
+  const key = ml_kem768_x25519.generateKey();
+  const seed = key.exportSeed();
+  key.destroy();
+  const identity = encodeIdentity(seed);
+  seed.fill(0);
+  return identity;
+}
+
+/** 'age1pq1…'. A file must hold just one post-quantum identity. */
+export function identityToRecipient(identity: Identity): string {
+  const subject = 'age identityToRecipient: identity';
+  const seeds = readKeys(subject, IDENTITY, identity);
+  try {
+    if (seeds.length === 0) throw noIdentity(subject);
+    if (seeds.length > 1) throw new PqError('ERR_PQ_FORMAT', `${subject} holds ${seeds.length} identities. Pass only one.`);
+    return encodeRecipient(ml_kem768_x25519.getPublicKey(seeds[0]));
+  } finally {
+    wipeKeys(seeds);
+  }
+}
+
+export function encrypt(plaintext: Uint8Array, recipients: readonly Recipient[], options?: { armor?: boolean }): Bytes {
+  const call = 'age encrypt';
+  const armor = wantsArmor(call, readOptions(call, options, ['armor']).armor);
+  return runWhole(call, 'plaintext', plaintext, (output) => encryption(call, recipients, armor, output));
+}
+
+/** Binary or armored. */
+export function decrypt(file: Uint8Array | string, identities: readonly Identity[]): Bytes {
+  const call = 'age decrypt';
+  const bytes = typeof file === 'string' ? utf8(file) : file;
+  return runWhole(call, 'file', bytes, (output) => decryption(call, identities, output));
+}
+
+export function encryptStream(
+  plaintext: ByteStream,
+  recipients: readonly Recipient[],
+  options?: { armor?: boolean } & Abortable,
+): OutputStream {
+  const call = 'age encryptStream';
+  const { armor, signal } = readOptions(call, options, ['armor', 'signal']);
+  return runStream(call, 'plaintext', plaintext, signal, (output) =>
+    encryption(call, recipients, wantsArmor(call, armor), output),
+  );
+}
+
+/** Gives authenticated chunks only. The plaintext is whole only if the stream ends without an error. */
+export function decryptStream(file: ByteStream, identities: readonly Identity[], options?: Abortable): OutputStream {
+  const call = 'age decryptStream';
+  const { signal } = readOptions(call, options, ['signal']);
+  return runStream(call, 'file', file, signal, (output) => decryption(call, identities, output));
+}

@@ -1,0 +1,102 @@
+// Encrypting and decrypting a whole age file: the header, a nonce, then the payload.
+
+import { allocate, EMPTY, equalBytes } from '../checks/bytes.ts';
+import { PqError } from '../checks/errors.ts';
+import { refuse } from '../encoding/refusal.ts';
+import type { Bytes } from '../index.ts';
+import { armor, unarmor } from './armor.ts';
+import { type Header, HeaderReader, MAX_STANZAS, writeHeader } from './header.ts';
+import { IDENTITY, RECIPIENT, readKeyList, wipeKeys } from './key-text.ts';
+import { openPayload, sealPayload } from './payload.ts';
+import { KEY_BYTES, primitives } from './primitives.ts';
+import { Block, type Job, type Sink, utf8 } from './sink.ts';
+import { FILE_KEY_BYTES, unwrapFileKey, wrapFileKey } from './stanzas.ts';
+
+/** The format calls it a nonce, but it salts the payload's key. */
+const SALT_BYTES = 16;
+
+function macOf(fileKey: Uint8Array, covered: Uint8Array): Uint8Array {
+  const key = primitives().hkdf(fileKey, EMPTY, utf8('header'), KEY_BYTES);
+  const mac = primitives().hmac(key, covered);
+  key.fill(0);
+  return mac;
+}
+
+const payloadKey = (fileKey: Uint8Array, salt: Uint8Array) =>
+  primitives().hkdf(fileKey, salt, utf8('payload'), KEY_BYTES);
+
+function random(call: string, length: number): Bytes {
+  try {
+    return crypto.getRandomValues(allocate(length));
+  } catch {
+    throw new PqError('ERR_PQ_RANDOM', `${call}: the platform's random source failed.`);
+  }
+}
+
+function stanzaFor(call: string, fileKey: Uint8Array, publicKey: Uint8Array, index: number) {
+  try {
+    return wrapFileKey(fileKey, publicKey);
+  } catch (error) {
+    if (!(error instanceof PqError && error.code === 'ERR_PQ_KEY')) throw error;
+    throw new PqError('ERR_PQ_KEY', `${call}: recipient number ${index + 1} is not a valid public key.`);
+  }
+}
+
+/** Writes the header at once. */
+export function encryption(call: string, recipients: unknown, armored: boolean, output: Sink<Bytes>): Job {
+  const publicKeys = readKeyList(call, 'recipients', RECIPIENT, recipients);
+  if (publicKeys.length > MAX_STANZAS) {
+    throw new PqError('ERR_PQ_LENGTH', `${call}: there may be at most 1,024 recipients, got ${publicKeys.length}.`);
+  }
+  const next = armored ? armor(output) : output;
+  const salt = random(call, SALT_BYTES);
+  const fileKey = random(call, FILE_KEY_BYTES);
+  try {
+    const stanzas = publicKeys.map((publicKey, index) => stanzaFor(call, fileKey, publicKey, index));
+    next.write(writeHeader(stanzas, (covered) => macOf(fileKey, covered)));
+    next.write(salt);
+    return sealPayload(payloadKey(fileKey, salt), next);
+  } finally {
+    fileKey.fill(0);
+  }
+}
+
+function unlock({ stanzas, covered, mac }: Header, salt: Uint8Array, seeds: readonly Uint8Array[]): Uint8Array {
+  const fileKey = unwrapFileKey(stanzas, seeds);
+  try {
+    // Public: whether the header is authentic.
+    if (!equalBytes(macOf(fileKey, covered), mac)) refuse('was altered: its header is not authentic', 'ERR_PQ_DECRYPT');
+    return payloadKey(fileKey, salt);
+  } finally {
+    fileKey.fill(0);
+  }
+}
+
+/** A fault of the file is thrown as a Refusal. */
+export function decryption(call: string, identities: unknown, output: Sink<Bytes>): Job {
+  const reader = new HeaderReader();
+  const salt = new Block(SALT_BYTES);
+  const seeds = readKeyList(call, 'identities', IDENTITY, identities);
+  let payload: Job | undefined;
+  const binary: Sink = {
+    write(piece) {
+      if (payload) return payload.write(piece);
+      const rest = salt.fill(reader.read(piece));
+      if (!salt.full) return;
+      payload = openPayload(unlock(reader.whole(), salt.take(), seeds), output);
+      wipeKeys(seeds);
+      payload.write(rest);
+    },
+    end() {
+      reader.whole();
+      (payload ?? refuse('is cut short just after its header')).end();
+    },
+  };
+  return {
+    ...unarmor(binary),
+    wipe() {
+      wipeKeys(seeds);
+      payload?.wipe();
+    },
+  };
+}

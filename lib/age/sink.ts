@@ -1,0 +1,61 @@
+// Each layer of the format is a sink that writes to the next, so one call and a stream run the same code.
+
+import { allocate } from '../checks/bytes.ts';
+import type { Bytes } from '../index.ts';
+
+export interface Sink<Piece = Uint8Array> {
+  /** A `Uint8Array` is only lent for the call. `Bytes` are new, and the sink may keep them. */
+  write(piece: Piece): void;
+  /** Throws if the input may not end here. */
+  end(): void;
+}
+
+/** The first sink of a chain, which answers for the secrets in it. */
+export interface Job extends Sink {
+  wipe(): void;
+}
+
+/** Gathers pieces of any length into blocks of one length. */
+export class Block {
+  readonly #bytes: Bytes;
+  #filled = 0;
+
+  constructor(length: number) {
+    this.#bytes = allocate(length);
+  }
+
+  get full(): boolean {
+    return this.#filled === this.#bytes.length;
+  }
+
+  /** Gives the part of `piece` that did not fit. */
+  fill(piece: Uint8Array): Uint8Array {
+    const taken = piece.subarray(0, this.#bytes.length - this.#filled);
+    this.#bytes.set(taken, this.#filled);
+    this.#filled += taken.length;
+    return piece.subarray(taken.length);
+  }
+
+  /** What has been gathered, which the next `fill` overwrites. */
+  take(): Uint8Array {
+    const gathered = this.#bytes.subarray(0, this.#filled);
+    this.#filled = 0;
+    return gathered;
+  }
+
+  wipe(): void {
+    this.#bytes.fill(0);
+  }
+}
+
+export const utf8 = (text: string): Bytes => new TextEncoder().encode(text);
+
+export function concat(pieces: readonly Uint8Array[]): Bytes {
+  const whole = allocate(pieces.reduce((sum, piece) => sum + piece.length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    whole.set(piece, at);
+    at += piece.length;
+  }
+  return whole;
+}

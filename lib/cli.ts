@@ -1,0 +1,56 @@
+// The `pqmagic` command. Results go to standard output, and a failure is one line on standard error.
+
+import { describeName } from './checks/errors.ts';
+import { decrypt, encrypt } from './cli/age-commands.ts';
+import { check, version } from './cli/check.ts';
+import { aligned, helpOf, parseCommand } from './cli/command.ts';
+import { FAILED, Failure } from './cli/failure.ts';
+import { inspect } from './cli/inspect.ts';
+import { keygen, pubkey } from './cli/key-commands.ts';
+import { print } from './cli/output.ts';
+import { sign, verify } from './cli/signature-commands.ts';
+import { clearProgress, escapeLine } from './cli/terminal.ts';
+
+const COMMANDS = [keygen, pubkey, inspect, sign, verify, encrypt, decrypt, check];
+const BENCH = { name: 'bench', summary: 'Measure speed on this machine, as pqmagic-bench does' };
+
+const HELP = `Usage: pqmagic COMMAND [OPTIONS] [FILE]
+
+${aligned(
+  [...COMMANDS, BENCH].map(({ name, summary }) => [name, summary]),
+  '  ',
+)}
+Where no file is named, a command reads standard input and writes standard
+output. It exits with 0 for success, 1 for a bad signature or a file that does
+not decrypt, and 2 for anything else. Each command has --help.
+
+Example:
+  pqmagic keygen -t age -o identity.txt
+  pqmagic pubkey -o recipient.txt identity.txt
+  pqmagic encrypt -R recipient.txt -o backup.tar.age backup.tar
+`;
+
+async function main([name, ...args]: string[]): Promise<void> {
+  if (name === undefined) throw new Failure('name a command. Try pqmagic --help');
+  if (['help', '--help', '-h'].includes(name)) return args.length > 0 ? main([args[0], '--help']) : print(HELP);
+  if (name === '--version') return print(`${version()}\n`);
+  if (name === BENCH.name) {
+    // The build puts that program beside this one. It reads its own arguments and sets its own exit status.
+    process.argv.splice(2, Infinity, ...args);
+    return import(new URL('bench.js', import.meta.url).href);
+  }
+  const command = COMMANDS.find((each) => each.name === name);
+  if (!command) throw new Failure(`there is no command ${describeName(name)}. Try pqmagic --help`);
+  // Otherwise "cannot read" would repeat it, perhaps into a log.
+  if (args.some((arg) => /AGE-SECRET-KEY-(PQ-)?1\w{20}|PRIVATE KEY-----|"priv"/i.test(arg))) {
+    throw new Failure('an argument is a secret key. Name its file instead');
+  }
+  const parsed = parseCommand(command, args);
+  return parsed ? command.run(parsed.options, parsed.file) : print(helpOf(command));
+}
+
+main(process.argv.slice(2)).catch((error: Error) => {
+  process.exitCode = error instanceof Failure ? error.status : FAILED;
+  clearProgress();
+  console.error(`pqmagic: ${escapeLine(error.message.replace(/\.$/, ''))}`);
+});

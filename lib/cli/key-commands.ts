@@ -1,0 +1,105 @@
+// `pqmagic keygen` and `pqmagic pubkey`.
+
+import { encodeRecipient } from '../age/key-text.ts';
+import { generateIdentity, identityToRecipient } from '../age.ts';
+import { describeName } from '../checks/errors.ts';
+import * as library from '../index.ts';
+import { ALGORITHMS, type Algorithm, algorithmNamed } from '../table/algorithms.ts';
+import { command, OUTPUT } from './command.ts';
+import { Failure } from './failure.ts';
+import { type AnyKey, loadKeys, publicKeyOf } from './key-input.ts';
+import { openOutput, openSecretOutput, refuseTerminal } from './output.ts';
+import { askNewPassphrase, PASSPHRASE_FILE, readPassphrase } from './passphrase.ts';
+
+const AGE = 'age';
+const DEFAULT_TYPE = 'ML-DSA-65';
+const TYPES = [AGE, ...ALGORITHMS.map(({ name }) => name)].join(', ');
+
+type Format = 'pem' | 'der' | 'jwk';
+const FORMAT = { value: 'FORMAT', help: 'pem (the default), der or jwk' } as const;
+
+function formatFor({ name, oid }: Algorithm, asked: string | undefined): Format {
+  const format = asked?.toLowerCase() ?? (oid ? 'pem' : 'jwk');
+  if (format !== 'pem' && format !== 'der' && format !== 'jwk') {
+    throw new Failure(`--format must be pem, der or jwk, got ${describeName(asked)}`);
+  }
+  if (!oid && format !== 'jwk') throw new Failure(`${name} keys have no ${format.toUpperCase()} form. Use jwk`);
+  return format;
+}
+
+function encode(key: AnyKey, format: Format): string | Uint8Array {
+  if (format === 'jwk') return `${JSON.stringify(key.export(format), null, 2)}\n`;
+  return format === 'der' ? key.export(format) : key.export(format);
+}
+
+/** As age-keygen writes it, so that the recipient can be found without a tool. */
+function identityFile(): string {
+  const identity = generateIdentity();
+  const created = new Date().toISOString().replace(/\.\d+/, '');
+  return `# created: ${created}\n# public key: ${identityToRecipient(identity)}\n${identity}\n`;
+}
+
+/** The names of the exports serve too, as in ml_dsa65. */
+function algorithmCalled(type: string): Algorithm {
+  const found = ALGORITHMS.find(({ name, exported }) => [name.toLowerCase(), exported].includes(type.toLowerCase()));
+  if (!found) throw new Failure(`there is no key type ${describeName(type)}. The types are ${TYPES}`);
+  return found;
+}
+
+export const keygen = command({
+  name: 'keygen',
+  summary: 'Make a secret key',
+  usage: '[-t TYPE] [-o FILE]',
+  options: {
+    type: { short: 't', value: 'TYPE', help: `an algorithm, or ${AGE} to encrypt files; ${DEFAULT_TYPE} by default` },
+    output: { ...OUTPUT, help: 'create this file, which only you can read' },
+    format: FORMAT,
+    passphrase: { short: 'p', help: 'ask for a passphrase, and encrypt the key with it' },
+    'passphrase-file': PASSPHRASE_FILE,
+  },
+  takesFile: false,
+  notes: `Types, in any case:\n${TYPES.replace(/(.{1,76})( |$)/g, '  $1\n').trimEnd()}`,
+  example: 'pqmagic keygen -t ML-DSA-87 -o release.key',
+  async run({ type = DEFAULT_TYPE, output: path, format: asked, passphrase: prompt, 'passphrase-file': file }) {
+    const encrypted = prompt || file !== undefined;
+    if (type.toLowerCase() === AGE) {
+      if (encrypted || asked !== undefined) {
+        const { name } = library.ml_kem768_x25519;
+        throw new Failure(`an age identity has one format and no passphrase. A key of type ${name} also decrypts`);
+      }
+      return openSecretOutput(path).write([identityFile()]);
+    }
+    const algorithm = algorithmCalled(type);
+    const format = formatFor(algorithm, asked);
+    if (encrypted && format === 'jwk') throw new Failure('a JWK cannot have a passphrase: only PEM and DER can');
+    const stored = file === undefined ? undefined : await readPassphrase(file);
+    const output = openSecretOutput(path);
+    if (format === 'der') refuseTerminal(output);
+    const passphrase = stored ?? (prompt && (await askNewPassphrase()));
+    const key = library[algorithm.exported as keyof library.Algorithms].generateKey();
+    if (!passphrase) return output.write([encode(key, format)]);
+    const pem = await library.encryptSecretKey(key, passphrase);
+    return output.write([format === 'pem' ? pem : Buffer.from(pem.replace(/^-.*/gm, ''), 'base64')]);
+  },
+});
+
+export const pubkey = command({
+  name: 'pubkey',
+  summary: 'Write the public key of a key or certificate, or the recipient of an age identity',
+  usage: '[-o FILE] [KEY]',
+  options: { output: OUTPUT, format: FORMAT, 'passphrase-file': PASSPHRASE_FILE },
+  takesFile: true,
+  example: 'pqmagic pubkey -o release.pub release.key',
+  async run(options, file) {
+    const { name, keys, inAgeFormat } = await loadKeys(file, options['passphrase-file']);
+    const publicKeys = keys.map(publicKeyOf);
+    const output = openOutput(options.output);
+    if (inAgeFormat && options.format === undefined) {
+      return output.write(publicKeys.map((key) => `${encodeRecipient(key.export('raw'))}\n`));
+    }
+    if (keys.length > 1) throw new Failure(`${name} holds ${keys.length} keys, and --format writes only one`);
+    const format = formatFor(algorithmNamed(keys[0].algorithm), options.format);
+    if (format === 'der') refuseTerminal(output);
+    return output.write([encode(publicKeys[0], format)]);
+  },
+});

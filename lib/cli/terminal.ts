@@ -1,0 +1,65 @@
+// What is shown on a terminal: text made harmless, and progress.
+
+import { isatty } from 'node:tty';
+import { Failure } from './failure.ts';
+import { chunksOf, type Input } from './input.ts';
+
+const STDERR = 2;
+const CLEAR_LINE = '\r\x1b[K';
+const FIRST_SHOWN_MS = 500;
+const SHOWN_EVERY_MS = 100;
+
+/** Control characters, which command a terminal, and the characters that break or reorder a line. */
+const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+
+/** As JSON would write it, so that escaped JSON is still JSON. */
+const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+export const escapeLine = (text: string): string => text.replace(UNSAFE, escaped);
+
+/** Keeps tabs and line ends. */
+export const escapeText = (text: string): string =>
+  text.replaceAll('\r\n', '\n').replace(UNSAFE, (found) => ('\n\t'.includes(found) ? found : escaped(found)));
+
+/** Escaped text, or a failure at the first chunk that is not text. */
+export async function* asText(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  function decode(chunk?: Uint8Array) {
+    try {
+      if (!chunk?.includes(0)) return escapeText(decoder.decode(chunk, { stream: chunk !== undefined }));
+    } catch {
+      // It is not UTF-8.
+    }
+    throw new Failure('will not write binary to a terminal. Use -o FILE');
+  }
+  for await (const chunk of chunks) yield decode(chunk);
+  yield decode();
+}
+
+let progressShown = false;
+
+export function clearProgress(): void {
+  if (progressShown) process.stderr.write(CLEAR_LINE);
+  progressShown = false;
+}
+
+const megabytes = (bytes: number) => `${Math.floor(bytes / 1e6).toLocaleString('en')} MB`;
+
+/** The chunks of `input`. Once they have taken a while, a line on the terminal counts them. */
+export async function* withProgress(label: string, input: Input): AsyncGenerator<Uint8Array> {
+  const wanted = isatty(STDERR) && !isatty(input.fd);
+  const total = input.stats.isFile() ? Number(input.stats.size) : 0;
+  let done = 0;
+  let due = performance.now() + FIRST_SHOWN_MS;
+  for await (const chunk of chunksOf(input)) {
+    done += chunk.length;
+    if (wanted && performance.now() >= due) {
+      const share = done <= total ? ` of ${megabytes(total)} (${Math.floor((100 * done) / total)}%)` : '';
+      process.stderr.write(`${CLEAR_LINE}${label} ${megabytes(done)}${share}`);
+      progressShown = true;
+      due = performance.now() + SHOWN_EVERY_MS;
+    }
+    yield chunk;
+  }
+  clearProgress();
+}
