@@ -1,0 +1,102 @@
+// Mutates good age files and key text. PQMAGIC_FUZZ_SECONDS makes it run for that long in all, and PQMAGIC_FUZZ_SEED
+// chooses other mutations.
+
+import { deepStrictEqual, ok } from 'node:assert';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { HeaderReader, writeHeader } from '../../lib/age/header.ts';
+import { decryption } from '../../lib/age/jobs.ts';
+import { encodeIdentity, encodeRecipient, IDENTITY, RECIPIENT, readKeys } from '../../lib/age/key-text.ts';
+import { encrypt } from '../../lib/age.ts';
+import { ml_kem768_x25519 } from '../../lib/index.ts';
+import { cut, refusalOf, sample } from './helpers.ts';
+
+const SECONDS = Number(process.env.PQMAGIC_FUZZ_SECONDS ?? 0);
+const SEED = Number(process.env.PQMAGIC_FUZZ_SEED ?? 1);
+
+const key = ml_kem768_x25519.importSecretKey(sample(32));
+const [identity, recipient] = [encodeIdentity(key.export('raw')), encodeRecipient(key.publicKey.export('raw'))];
+const PLAINTEXT = sample(70);
+const text = (bytes) => Buffer.from(bytes).toString('latin1');
+
+const WORDS = ['', '\n', '\r\n', '\r', ' ', '\t', '=', '#', '-> ', '-> x\n\n', '--- ', '\0', '\xef\xbb\xbf', '\x1b', 'A', '1'];
+const edit = fc.record({
+  // Structure lies at the two ends, so a negative place counts from the end.
+  at: fc.oneof(fc.nat(3000), fc.integer({ min: -200, max: 60 })),
+  removed: fc.constantFrom(0, 0, 0, 1, 1, 2, 65, 3000),
+  added: fc.oneof(fc.constantFrom(...WORDS), fc.nat(255).map(String.fromCharCode), fc.constant('A'.repeat(64))),
+});
+function applied(good, { at, removed, added }) {
+  const start = good.slice(0, at);
+  return start + added + good.slice(start.length + removed);
+}
+
+function decrypted(file, length) {
+  const pieces = [];
+  const error = refusalOf(() => {
+    const job = decryption('decrypt', [key], { write: (piece) => pieces.push(piece), end() {} });
+    for (const piece of cut(file, length)) job.write(piece);
+    job.end();
+  });
+  deepStrictEqual(Buffer.concat(pieces), error ? Buffer.alloc(0) : PLAINTEXT);
+  return error;
+}
+
+/** A file opens only if it is the good one, as `plain` sees it, and however it is cut into pieces. */
+const fileTarget = (armor, plain) => ({
+  good: text(encrypt(PLAINTEXT, [recipient], { armor })),
+  check(bytes, length) {
+    const error = decrypted(bytes, bytes.length);
+    deepStrictEqual(Boolean(decrypted(bytes, length)), Boolean(error));
+    if (!error) deepStrictEqual(plain(bytes), plain(Buffer.from(this.good, 'latin1')));
+    return error;
+  },
+});
+
+/** Whatever keys come out are the good one. */
+const keyTarget = (role, line, raw) => ({
+  good: `# a comment\n\n${line}\r\n${line}\n`,
+  check: (bytes) =>
+    refusalOf(() => {
+      for (const found of readKeys('keys', role, bytes.toString())) deepStrictEqual(found, raw);
+    }),
+});
+
+const STANZAS = [0, 1, 48, 100].map((length) => ({ type: 'x', args: ['y', `${length}`], body: sample(length) }));
+
+const TARGETS = {
+  file: fileTarget(false, text),
+  'armored file': fileTarget(true, (bytes) => bytes.toString().trim().replaceAll('\r\n', '\n')),
+  /** A header has one spelling, so what is accepted is written the same again. */
+  header: {
+    good: text(writeHeader(STANZAS, () => sample(32))),
+    check: (bytes, length) =>
+      refusalOf(() => {
+        const reader = new HeaderReader();
+        const rests = [...cut(bytes, length)].map((piece) => reader.read(piece));
+        const { stanzas, covered, mac } = reader.whole();
+        deepStrictEqual(Buffer.concat([writeHeader(stanzas, () => mac), ...rests]), bytes);
+        deepStrictEqual(text(covered), `${text(bytes).split('\n--- ')[0]}\n---`);
+      }),
+  },
+  'identity file': keyTarget(IDENTITY, identity, key.export('raw')),
+  'recipients file': keyTarget(RECIPIENT, recipient, key.publicKey.export('raw')),
+};
+
+const share = (1000 * SECONDS) / Object.keys(TARGETS).length;
+
+test.each(Object.keys(TARGETS))('a mutated %s is read rightly or refused cleanly', { timeout: share + 300_000 }, (name) => {
+  const target = TARGETS[name];
+  let [cases, accepted] = [0, 0];
+  const property = fc.property(fc.array(edit, { minLength: 1, maxLength: 3 }), fc.integer({ min: 1, max: 300 }), (edits, length) => {
+    const error = target.check(Buffer.from(edits.reduce(applied, target.good), 'latin1'), length);
+    cases++;
+    if (!error) return void accepted++;
+    ok(/^[ -~…]{8,250}$/.test(error.message), error.message);
+    ok(!error.message.toUpperCase().includes(identity.slice(22, 34)), 'the message shows a secret');
+  });
+  fc.assert(property, { seed: SEED, ...(share ? { numRuns: Infinity, interruptAfterTimeLimit: share } : { numRuns: 4000 }) });
+  console.log(`${name}: ${cases} inputs, ${accepted} accepted`);
+  expect(accepted).toBeGreaterThan(0);
+  expect(accepted).toBeLessThan(cases / 2);
+});

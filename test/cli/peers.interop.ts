@@ -1,0 +1,101 @@
+// Keys, signatures and files, both ways with the age and OpenSSL command lines and with age-encryption.
+
+import { execFileSync } from 'node:child_process';
+import { dirname, join } from 'node:path';
+import * as typage from 'age-encryption';
+import { describe, expect, test } from 'vitest';
+import { decrypt, encrypt, generateIdentity, identityToRecipient } from '../../lib/age.ts';
+import { ALGORITHMS, isDsa } from '../../lib/table/algorithms.ts';
+import { SIZES, sample, sha256 } from '../age/helpers.ts';
+import { openssl } from '../interop/programs.ts';
+import { folder } from './run.ts';
+
+/** `line` starts with age or age-keygen. */
+function peer(line, cwd, input) {
+  if (!process.env.PQMAGIC_AGE) throw new Error('Name the program age, 1.3 or later, in PQMAGIC_AGE');
+  const [name, ...args] = line.split(' ');
+  return execFileSync(join(dirname(process.env.PQMAGIC_AGE), name), args, { cwd, input, stdio: 'pipe' });
+}
+
+const FORMS = SIZES.flatMap((size) => [false, true].map((armor) => ({ size, armor })));
+
+describe('the age command line', () => {
+  test.each(FORMS)('$size bytes go both ways, armor: $armor', ({ size, armor }) => {
+    const { cwd, ok, write } = folder({ data: sample(size) });
+    // Each tool makes the identity for half of the cases, and the other finds its recipient.
+    if (armor) peer('age-keygen -pq -o identity', cwd);
+    else ok('keygen -t age -o identity');
+    write('recipient', armor ? ok('pubkey identity') : peer('age-keygen -y identity', cwd));
+    const options = `${armor ? '-a ' : ''}-R recipient data`;
+    expect(sha256(peer('age -d -i identity', cwd, ok(`encrypt ${options}`)))).toBe(sha256(sample(size)));
+    expect(sha256(ok('decrypt -i identity', { input: peer(`age ${options}`, cwd) }))).toBe(sha256(sample(size)));
+  });
+
+  test('a classical file is named as such', () => {
+    const { cwd, fails } = folder({ ours: generateIdentity() });
+    peer('age-keygen -o classical', cwd);
+    const input = peer('age -e -i classical', cwd, 'hello');
+    expect(fails(1, 'decrypt -i ours', { input })).toMatch('X25519 (classical)');
+    expect(fails(2, 'decrypt -i classical', { input })).toMatch('only classical');
+  });
+});
+
+test.each(FORMS)('$size bytes go both ways with age-encryption, armor: $armor', async ({ size, armor }) => {
+  const identity = armor ? await typage.generateHybridIdentity() : generateIdentity();
+  const recipient = identityToRecipient(identity);
+  expect(await typage.identityToRecipient(identity)).toBe(recipient);
+  const [encrypter, decrypter] = [new typage.Encrypter(), new typage.Decrypter()];
+  encrypter.addRecipient(recipient);
+  decrypter.addIdentity(identity);
+  const theirs = await encrypter.encrypt(sample(size));
+  const ours = encrypt(sample(size), [recipient], { armor });
+  const opened = [
+    decrypt(armor ? typage.armor.encode(theirs) : theirs, [identity]),
+    await decrypter.decrypt(armor ? typage.armor.decode(Buffer.from(ours).toString()) : ours),
+  ];
+  expect(opened.map(sha256)).toEqual(Array(2).fill(sha256(sample(size))));
+});
+
+describe('OpenSSL', () => {
+  // It has no hybrids as keys, and takes seconds over a signature of SLH-DSA's small sets.
+  const SHARED = ALGORITHMS.filter(({ name }) => /^ML-|^SLH-DSA-.*(128f|SHA2-128s)$/.test(name));
+
+  test.each(SHARED)('$name keys, and any signatures, go both ways', (algorithm) => {
+    const { cwd, ok } = folder({ data: sample(100_000) });
+    ok(`keygen -t ${algorithm.name} -o ours`);
+    openssl(`genpkey -algorithm ${algorithm.name} -out theirs`, cwd);
+    for (const name of ['ours', 'theirs']) {
+      ok(`pubkey -o pub ${name}`);
+      expect(openssl('pkey -pubin -in pub', cwd)).toEqual(openssl(`pkey -in ${name} -pubout`, cwd));
+      if (!isDsa(algorithm)) continue;
+      const shared = `-rawin -in data${name === 'ours' ? ' -pkeyopt context-string:v1' : ''}`;
+      const context = name === 'ours' ? ' --context v1' : '';
+      ok(`sign -k ${name} -o sig${context} data`);
+      expect(Buffer.from(openssl(`pkeyutl -verify -pubin -inkey pub -sigfile sig ${shared}`, cwd)).toString()).toMatch('Success');
+      openssl(`pkeyutl -sign -inkey ${name} -out sig ${shared}`, cwd);
+      ok(`verify -k pub -s sig${context} data`);
+    }
+  });
+
+  test('encrypted keys go both ways, by the same passphrase file', () => {
+    const { cwd, ok } = folder({ pass: 'sésame\n' });
+    ok('keygen --passphrase-file pass -o ours');
+    openssl('genpkey -algorithm ML-DSA-44 -aes256 -pass file:pass -out theirs', cwd);
+    for (const name of ['ours', 'theirs']) {
+      const expected = Buffer.from(openssl(`pkey -in ${name} -passin file:pass -pubout`, cwd));
+      expect(ok(`pubkey --passphrase-file pass ${name}`)).toEqual(expected);
+    }
+  });
+
+  test('a certificate verifies, and inspect escapes its names', () => {
+    const { cwd, ok } = folder({ data: 'release' });
+    ok('keygen -o key');
+    openssl('req -x509 -key key -utf8 -subj /O=Example/CN=a\u202eb\u009b2J -out cert', cwd);
+    ok('sign -k key -o sig data');
+    ok('verify -k cert -s sig data');
+    expect(ok('inspect cert').toString()).toMatch(/^subject +O=Example, CN=a\\u202eb\\u009b2J$/m);
+    const json = ok('inspect --json cert').toString();
+    expect(json).toMatch(/^[ -~\n]+$/);
+    expect(JSON.parse(json)).toMatchObject({ type: 'certificate', issuer: 'O=Example, CN=a\u202eb\u009b2J' });
+  });
+});

@@ -1,0 +1,105 @@
+// What needs Linux: a terminal, which util-linux's `script` supplies, a full disk, and the files under /dev.
+
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { expect, test, vi } from 'vitest';
+import { encrypt } from '../../lib/age.ts';
+import { decryptSecretKey } from '../../lib/index.ts';
+import { sha256 } from '../age/helpers.ts';
+import { data, FILES, key, recipient } from './keys.ts';
+import { folder, program } from './run.ts';
+
+const env = { ...process.env, SHELL: '/bin/bash' };
+const scriptOf = (line) => line.replaceAll('pqmagic', `'${process.execPath}' '${program}'`);
+
+function inShell(cwd, line) {
+  const { status, stderr } = spawnSync('bash', ['-c', scriptOf(line)], { cwd, encoding: 'utf8', timeout: 60_000 });
+  return { status, stderr };
+}
+
+/** Types each answer once its prompt shows. */
+async function onTerminal(cwd, line, ...answers) {
+  const child = spawn('script', ['-qec', scriptOf(line), '/dev/null'], { cwd, env, timeout: 60_000 });
+  const closed = once(child, 'close');
+  let screen = '';
+  child.stdout.setEncoding('utf8').on('data', (text) => (screen += text));
+  for (const [prompt, typed] of answers) {
+    await vi.waitFor(() => expect(screen).toContain(prompt), { timeout: 30_000 });
+    child.stdin.write(typed);
+  }
+  const [status] = await closed;
+  return { status, screen };
+}
+
+test.each([
+  'pqmagic sign -k key data',
+  'pqmagic encrypt -R recipient data',
+  'pqmagic decrypt -i identity data.age',
+  'pqmagic keygen --format der',
+  'pqmagic pubkey --format der -o /dev/tty key',
+])('%s writes no binary to a terminal', async (line) => {
+  const { status, screen } = await onTerminal(folder(FILES).cwd, line);
+  expect([status, screen]).toEqual([2, expect.stringMatching(/^pqmagic: will not write binary[ -~]+\r\n$/)]);
+});
+
+test('decrypted text is escaped on a terminal', async () => {
+  const note = encrypt(Buffer.from('é\t\x1b]0;title\x07\u202e\r\n'), [recipient]);
+  expect(await onTerminal(folder({ ...FILES, note }).cwd, 'pqmagic decrypt -i identity note')).toEqual({
+    status: 0,
+    screen: 'é\t\\u001b]0;title\\u0007\\u202e\r\n',
+  });
+});
+
+test('a passphrase is typed twice and never shown, and is asked for while a pipe carries the message', async () => {
+  const { cwd, read } = folder({ data });
+  const made = await onTerminal(cwd, 'pqmagic keygen -p -o key', ['new key: ', 'sésamx\x7fe\r'], ['again: ', 'sésame\r']);
+  expect(made).toEqual({ status: 0, screen: 'Passphrase for the new key: \r\nThe same again: \r\n' });
+  const signed = await onTerminal(cwd, 'cat data | pqmagic sign -k key > sig', ['for key: ', 'sésame\r']);
+  expect(signed).toEqual({ status: 0, screen: 'Passphrase for key: \r\n' });
+  expect((await decryptSecretKey({ pem: read('key') }, 'sésame')).publicKey.verify(read('sig'), data)).toBe(true);
+});
+
+test.each([
+  ['two passphrases that differ', 'two\r', 2],
+  ['Ctrl-D', '\x04', 2],
+  ['Ctrl-C', '\x03', 130],
+])('%s at the prompt: no key is made', async (_, typed, expected) => {
+  const { cwd, list } = folder();
+  const { status } = await onTerminal(cwd, 'pqmagic keygen -p -o key', ['new key: ', 'one\r'], ['again: ', typed]);
+  expect([status, list()]).toEqual([expected, []]);
+});
+
+test('long work shows progress on a terminal, and clears it', async () => {
+  // The first `cat` ends only once the command is reading, since a pipe holds less.
+  const line = '(cat data; sleep 0.7; cat data) | pqmagic encrypt -R recipient -o out';
+  const { status, screen } = await onTerminal(folder(FILES).cwd, line);
+  expect([status, screen.replaceAll('\r\x1b[K', '|')]).toEqual([0, expect.stringMatching(/^(\|Encrypting 0 MB)+\|$/)]);
+});
+
+test.each([
+  ['ulimit -f 100; pqmagic decrypt -i identity -o old data.age', 'cannot write old: file too large'],
+  ['ulimit -f 0; pqmagic keygen -o new', 'cannot write new: file too large'],
+  ['pqmagic sign -k key data > /dev/full', 'cannot write standard output: no space left on device'],
+  ['pqmagic encrypt -R recipient -o /dev/full data', 'cannot write /dev/full: no space left on device'],
+  ['pqmagic encrypt -R recipient -o nowhere/new data', 'cannot write nowhere/new: no such file or directory'],
+  ['set -o pipefail; pqmagic encrypt -R recipient /dev/zero | true', 'cannot write standard output: broken pipe'],
+  ['cat key | pqmagic sign -k /dev/stdin -o new', '/dev/stdin can be read only once'],
+  ['pqmagic encrypt -R recipient -o new < .', 'cannot read standard input: it is a directory'],
+  ['pqmagic sign -k /dev/zero -o new data', 'past the limit of 4 MiB'],
+])('%s fails and changes nothing', (line, cause) => {
+  const { cwd, list, read } = folder({ ...FILES, old: 'kept' });
+  const before = list();
+  expect(inShell(cwd, line)).toEqual({ status: 2, stderr: expect.stringContaining(cause) });
+  expect([read('old').toString(), list()]).toEqual(['kept', before]);
+});
+
+test('a last write that only partly fits is a failure', () => {
+  expect(inShell(folder(FILES).cwd, 'ulimit -f 1; pqmagic sign -k key data > sig').status).toBe(2);
+});
+
+test('named pipes serve as files, and /dev/stdout is added to, not replaced', () => {
+  const { cwd, read } = folder({ ...FILES, log: 'kept\n' });
+  const line = 'pqmagic decrypt -i <(cat identity) <(cat data.age) > out && pqmagic pubkey -o /dev/stdout key >> log';
+  expect(inShell(cwd, line)).toEqual({ status: 0, stderr: '' });
+  expect([sha256(read('out')), read('log').toString()]).toEqual([sha256(data), `kept\n${key.publicKey.export('pem')}`]);
+});
