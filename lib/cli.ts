@@ -35,8 +35,11 @@ async function main([name, ...args]: string[]): Promise<void> {
   if (['help', '--help', '-h'].includes(name)) return args.length > 0 ? main([args[0], '--help']) : print(HELP);
   if (name === '--version') return print(`${version()}\n`);
   if (name === BENCH.name) {
-    // The build puts that program beside this one. It reads its own arguments and sets its own exit status.
+    // The build puts that program beside this one. It reads its own arguments, and may fail with a status of 1.
     process.argv.splice(2, Infinity, ...args);
+    process.on('exit', (status) => {
+      if (status !== 0) process.exitCode = FAILED;
+    });
     return import(new URL('bench.js', import.meta.url).href);
   }
   const command = COMMANDS.find((each) => each.name === name);
