@@ -24,7 +24,7 @@ const env = { ...process.env, NODE: process.execPath, ROOT: root };
 const shell = (line: string) =>
   execFileSync('bash', ['-o', 'pipefail', '-ec', line], { cwd, env, encoding: 'utf8' }).trim();
 
-const OURS = '"$NODE" "$ROOT/dist/cli.js"';
+const OURS = '"$NODE" "$ROOT/dist/cli.cjs"';
 const TYPAGE = '"$NODE" "$ROOT/bench/age/age-encryption.js"';
 const VERBS = [
   { verb: 'encrypt', key: '-R recipient', input: 'plain' },

@@ -1,15 +1,13 @@
 // The files that a command reads. Each is remembered, so that none is overwritten and no pipe is read twice.
 
-import { type BigIntStats, createWriteStream, fstatSync, openSync, read, unlinkSync } from 'node:fs';
+import { type BigIntStats, fstatSync, openSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { isatty } from 'node:tty';
-import { promisify } from 'node:util';
+import { free, readChunks, writeChunks } from './descriptors.ts';
 import { cannot, Failure } from './failure.ts';
 
 const STDIN = 0;
-const READ_BYTES = 1 << 20;
 
 export interface Input {
   /** For messages. */
@@ -30,8 +28,7 @@ export const isSameFile = (a: BigIntStats, b: BigIntStats): boolean => a.ino !==
 export const inputThatIs = (stats: BigIntStats): Input | undefined =>
   opened.find((input) => isSameFile(input.stats, stats));
 
-/** Node's own standard streams serve only these well: for a disk, they read nothing and write nowhere. */
-export const isStream = (fd: number, stats: BigIntStats): boolean => stats.isFIFO() || stats.isSocket() || isatty(fd);
+const isStream = (fd: number, stats: BigIntStats): boolean => stats.isFIFO() || stats.isSocket() || isatty(fd);
 
 export const temporaryName = (): string => `.pqmagic-${crypto.randomUUID()}.tmp`;
 
@@ -57,22 +54,16 @@ export function openInput(path: string | undefined): Input {
 
 /** A chunk is valid only until the next is asked for. */
 export async function* chunksOf({ name, fd, stats, rereadable }: Input): AsyncGenerator<Uint8Array> {
-  let position = 0;
-  async function fill(buffer: Buffer) {
-    const { bytesRead } = await promisify(read)(fd, buffer, 0, READ_BYTES, rereadable ? position : null);
-    position += bytesRead;
-    return buffer.subarray(0, bytesRead);
-  }
   try {
-    if (fd === STDIN && isStream(fd, stats)) return yield* process.stdin;
-    const buffers = [Buffer.alloc(READ_BYTES), Buffer.alloc(READ_BYTES)];
-    for (let chunk = await fill(buffers[0]); chunk.length > 0; ) {
-      buffers.reverse();
+    // Node's standard input is the quicker way to read a pipe, but takes a disk for empty.
+    if (fd === STDIN && isStream(fd, stats)) {
+      for await (const chunk of process.stdin) {
+        yield chunk;
+        free([chunk]);
+      }
+    } else {
       // Only a file is read ahead. A read that waits on a pipe would keep the process from ending.
-      const ahead = stats.isFile() ? fill(buffers[0]) : undefined;
-      ahead?.catch(() => {});
-      yield chunk;
-      chunk = await (ahead ?? fill(buffers[0]));
+      yield* readChunks(fd, stats.isFile(), rereadable ? 0 : undefined);
     }
   } catch (error) {
     throw cannot(`read ${name}`, error);
@@ -100,7 +91,7 @@ export async function spool(name: string, chunks: AsyncIterable<Uint8Array>): Pr
     async function* copies() {
       for await (const chunk of chunks) yield Buffer.from(chunk);
     }
-    await pipeline(copies, createWriteStream('', { fd, autoClose: false }));
+    await writeChunks(fd, copies());
     return { name, fd, stats: fstatSync(fd, { bigint: true }), rereadable: true };
   } catch (error) {
     throw cannot(`keep a copy of ${name} in ${tmpdir()}`, error);

@@ -2,24 +2,19 @@
 
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { isatty } from 'node:tty';
+import { type Chunks, writeChunks } from './descriptors.ts';
 import { cannot, codeOf, Failure } from './failure.ts';
-import { inputThatIs, isSameFile, isStandard, isStream, temporaryName } from './input.ts';
+import { inputThatIs, isSameFile, isStandard, temporaryName } from './input.ts';
 
 const STDOUT = 1;
 const PRIVATE = 0o600;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
-export type Chunks = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
-
 export interface Output {
   isTerminal: boolean;
   write(chunks: Chunks): Promise<void>;
 }
-
-/** Another thread writes what has gathered while this one makes more. */
-const writerTo = (fd: number) => fs.createWriteStream('', { fd, autoClose: false, highWaterMark: 1 << 20 });
 
 function outputTo(name: string, isTerminal: boolean, write: Output['write']): Output {
   return {
@@ -31,10 +26,7 @@ function outputTo(name: string, isTerminal: boolean, write: Output['write']): Ou
   };
 }
 
-function descriptor(name: string, fd: number): Output {
-  const isOwnStream = fd === STDOUT && isStream(fd, fs.fstatSync(fd, { bigint: true }));
-  return outputTo(name, isatty(fd), (chunks) => pipeline(chunks, isOwnStream ? process.stdout : writerTo(fd)));
-}
+const descriptor = (name: string, fd: number) => outputTo(name, isatty(fd), (chunks) => writeChunks(fd, chunks));
 
 /** Creates `path`, which must not exist, for `fill`. It is removed again if `fill` fails or a signal comes first. */
 async function create(path: string, mode: number, fill: (fd: number) => Promise<void>): Promise<void> {
@@ -73,7 +65,7 @@ function inherit(fd: number, { uid, gid, mode }: fs.BigIntStats): void {
 function replace(path: string, old: fs.BigIntStats | undefined, chunks: Chunks): Promise<void> {
   const temporary = join(dirname(path), temporaryName());
   return create(temporary, old ? PRIVATE : 0o666, async (fd) => {
-    await pipeline(chunks, writerTo(fd));
+    await writeChunks(fd, chunks);
     if (old) {
       inherit(fd, old);
       // Or a power cut could leave neither the old contents nor the new.
@@ -125,7 +117,7 @@ export function openSecretOutput(path: string | undefined): Output {
   if (fs.existsSync(path)) throw exists;
   return outputTo(path, false, (chunks) =>
     create(path, PRIVATE, async (fd) => {
-      await pipeline(chunks, writerTo(fd));
+      await writeChunks(fd, chunks);
       fs.fsyncSync(fd);
       fs.closeSync(fd);
     }).catch((error) => {
