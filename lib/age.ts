@@ -72,15 +72,17 @@ export function encryptStream(
   options?: { armor?: boolean } & Abortable,
 ): OutputStream {
   const call = 'age encryptStream';
-  const { armor, signal } = readOptions(call, options, ['armor', 'signal']);
-  return runStream(call, 'plaintext', plaintext, signal, (output) =>
-    encryption(call, recipients, wantsArmor(call, armor), output),
-  );
+  return runStream(call, 'plaintext', plaintext, (output) => {
+    const { armor, signal } = readOptions(call, options, ['armor', 'signal']);
+    return { signal, job: encryption(call, recipients, wantsArmor(call, armor), output) };
+  });
 }
 
 /** Gives authenticated chunks only. The plaintext is whole only if the stream ends without an error. */
 export function decryptStream(file: ByteStream, identities: readonly Identity[], options?: Abortable): OutputStream {
   const call = 'age decryptStream';
-  const { signal } = readOptions(call, options, ['signal']);
-  return runStream(call, 'file', file, signal, (output) => decryption(call, identities, output));
+  return runStream(call, 'file', file, (output) => {
+    const { signal } = readOptions(call, options, ['signal']);
+    return { signal, job: decryption(call, identities, output) };
+  });
 }

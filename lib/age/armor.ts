@@ -12,6 +12,9 @@ const COLUMNS = 64;
 const BYTES_PER_LINE = 48;
 const LINES_PER_PIECE = 1024;
 
+/** Roughly how many microseconds a byte takes to put in armor or take out. */
+export const ARMOR_COST = 0.025;
+
 export function armor(next: Sink<Bytes>): Sink<Bytes> {
   const block = new Block(BYTES_PER_LINE * LINES_PER_PIECE);
   let lines = [BEGIN];
@@ -104,7 +107,7 @@ const BINARY_START = 0x61;
 export const isArmored = (start: Uint8Array): boolean => start[0] !== BINARY_START;
 
 /** Takes an age file in either form, and writes the binary one. */
-export function unarmor(next: Sink): Sink {
+export function unarmor(next: Sink): Sink & { mayBeArmored(): boolean } {
   let target: Sink | undefined;
   return {
     write(piece) {
@@ -113,5 +116,6 @@ export function unarmor(next: Sink): Sink {
       target.write(piece);
     },
     end: () => (target ?? next).end(),
+    mayBeArmored: () => target !== next,
   };
 }

@@ -4,12 +4,12 @@ import { allocate, EMPTY, equalBytes } from '../checks/bytes.ts';
 import { PqError } from '../checks/errors.ts';
 import { refuse } from '../encoding/refusal.ts';
 import type { Bytes } from '../index.ts';
-import { armor, unarmor } from './armor.ts';
+import { ARMOR_COST, armor, unarmor } from './armor.ts';
 import { type Header, HeaderReader, MAX_STANZAS, writeHeader } from './header.ts';
 import { IDENTITY, RECIPIENT, readKeyList, wipeKeys } from './key-text.ts';
 import { openPayload, sealPayload } from './payload.ts';
 import { KEY_BYTES, primitives } from './primitives.ts';
-import { Block, type Job, type Sink, utf8 } from './sink.ts';
+import { Block, type Job, type SecretSink, type Sink, utf8 } from './sink.ts';
 import { FILE_KEY_BYTES, unwrapFileKey, wrapFileKey } from './stanzas.ts';
 
 /** The format calls it a nonce, but it salts the payload's key. */
@@ -24,6 +24,8 @@ function macOf(fileKey: Uint8Array, covered: Uint8Array): Uint8Array {
 
 const payloadKey = (fileKey: Uint8Array, salt: Uint8Array) =>
   primitives().hkdf(fileKey, salt, utf8('payload'), KEY_BYTES);
+
+const costOf = (armored: boolean) => primitives().byteCost + (armored ? ARMOR_COST : 0);
 
 function random(call: string, length: number): Bytes {
   try {
@@ -55,7 +57,7 @@ export function encryption(call: string, recipients: unknown, armored: boolean, 
     const stanzas = publicKeys.map((publicKey, index) => stanzaFor(call, fileKey, publicKey, index));
     next.write(writeHeader(stanzas, (covered) => macOf(fileKey, covered)));
     next.write(salt);
-    return sealPayload(payloadKey(fileKey, salt), next);
+    return { ...sealPayload(payloadKey(fileKey, salt), next), byteCost: () => costOf(armored) };
   } finally {
     fileKey.fill(0);
   }
@@ -77,7 +79,7 @@ export function decryption(call: string, identities: unknown, output: Sink<Bytes
   const reader = new HeaderReader();
   const salt = new Block(SALT_BYTES);
   const seeds = readKeyList(call, 'identities', IDENTITY, identities);
-  let payload: Job | undefined;
+  let payload: SecretSink | undefined;
   const binary: Sink = {
     write(piece) {
       if (payload) return payload.write(piece);
@@ -92,8 +94,11 @@ export function decryption(call: string, identities: unknown, output: Sink<Bytes
       (payload ?? refuse('is cut short just after its header')).end();
     },
   };
+  const { write, end, mayBeArmored } = unarmor(binary);
   return {
-    ...unarmor(binary),
+    write,
+    end,
+    byteCost: () => costOf(mayBeArmored()),
     wipe() {
       wipeKeys(seeds);
       payload?.wipe();

@@ -3,9 +3,10 @@
 import { refuse } from '../encoding/refusal.ts';
 import type { Bytes } from '../index.ts';
 import { NONCE_BYTES, primitives, TAG_BYTES } from './primitives.ts';
-import { Block, type Job, type Sink } from './sink.ts';
+import { Block, type SecretSink, type Sink } from './sink.ts';
 
-export const CHUNK_BYTES = 1 << 16;
+const CHUNK_BYTES = 1 << 16;
+const SEALED_BYTES = CHUNK_BYTES + TAG_BYTES;
 
 function nonceOf(index: number, last: boolean): Uint8Array {
   const nonce = new Uint8Array(NONCE_BYTES);
@@ -15,19 +16,22 @@ function nonceOf(index: number, last: boolean): Uint8Array {
 }
 
 /** Takes over `key`. */
-export function sealPayload(key: Uint8Array, next: Sink<Bytes>): Job {
+export function sealPayload(key: Uint8Array, next: Sink<Bytes>): SecretSink {
   const block = new Block(CHUNK_BYTES);
   let index = 0;
-  function seal(last: boolean) {
-    for (const piece of primitives().seal(key, nonceOf(index++, last), block.take())) next.write(piece);
+  function seal(chunk: Uint8Array, last: boolean) {
+    for (const piece of primitives().seal(key, nonceOf(index++, last), chunk)) next.write(piece);
   }
   return {
     write(piece) {
       // A full chunk waits, since only the byte after it shows that it is not the last.
-      for (let rest = block.fill(piece); rest.length > 0; rest = block.fill(rest)) seal(false);
+      let rest = block.empty ? piece : block.fill(piece);
+      if (block.full && rest.length > 0) seal(block.take(), false);
+      for (; rest.length > CHUNK_BYTES; rest = rest.subarray(CHUNK_BYTES)) seal(rest.subarray(0, CHUNK_BYTES), false);
+      block.fill(rest);
     },
     end() {
-      seal(true);
+      seal(block.take(), true);
       next.end();
     },
     wipe() {
@@ -40,8 +44,8 @@ export function sealPayload(key: Uint8Array, next: Sink<Bytes>): Job {
 const refusePayload = (fault: string): never => refuse(fault, 'ERR_PQ_DECRYPT');
 
 /** Takes over `key`. Writes a chunk only once it is authenticated. */
-export function openPayload(key: Uint8Array, next: Sink<Bytes>): Job {
-  const block = new Block(CHUNK_BYTES + TAG_BYTES);
+export function openPayload(key: Uint8Array, next: Sink<Bytes>): SecretSink {
+  const block = new Block(SEALED_BYTES);
   let index = 0;
   let finished = false;
 
@@ -56,16 +60,18 @@ export function openPayload(key: Uint8Array, next: Sink<Bytes>): Job {
     return true;
   }
   const refuseChunk = () => refusePayload(`was altered or cut short: chunk ${index + 1} is not authentic`);
+  /** The last chunk may be full too. Trying both roles spares waiting for the byte after it. */
+  const openFull = (sealed: Uint8Array) => open(sealed, false) || open(sealed, true) || refuseChunk();
 
   return {
     write(piece) {
-      for (let rest = piece; rest.length > 0; ) {
-        if (finished) refusePayload('was altered: it goes on after its last chunk');
-        rest = block.fill(rest);
-        if (!block.full) return;
-        const sealed = block.take();
-        if (!open(sealed, false) && !open(sealed, true)) refuseChunk();
+      let rest = block.empty ? piece : block.fill(piece);
+      if (block.full) openFull(block.take());
+      for (; rest.length >= SEALED_BYTES && !finished; rest = rest.subarray(SEALED_BYTES)) {
+        openFull(rest.subarray(0, SEALED_BYTES));
       }
+      if (finished && rest.length > 0) refusePayload('was altered: it goes on after its last chunk');
+      block.fill(rest);
     },
     end() {
       if (!finished) {

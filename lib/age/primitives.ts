@@ -12,6 +12,8 @@ export const NONCE_BYTES = 12;
 export const TAG_BYTES = 16;
 
 export interface Primitives {
+  /** Roughly how many microseconds a byte takes to seal or open. */
+  byteCost: number;
   /** HMAC-SHA-256. */
   hmac(key: Uint8Array, message: Uint8Array): Uint8Array;
   /** HKDF-SHA-256. */
@@ -23,6 +25,7 @@ export interface Primitives {
 }
 
 export const noblePrimitives: Primitives = {
+  byteCost: 0.008,
   hmac: (key, message) => hmac(sha256, key, message),
   hkdf: (secret, salt, info, length) => hkdf(sha256, secret, salt, info, length),
   seal: (key, nonce, plaintext) => [chacha20poly1305(key, nonce).encrypt(plaintext) as Bytes],
@@ -48,6 +51,7 @@ export function nodePrimitives(): Primitives | undefined {
   const node = globalThis.process?.getBuiltinModule?.('node:crypto');
   if (!node?.getCiphers().includes(CIPHER)) return undefined;
   return {
+    byteCost: 0.001,
     hmac: (key, message) => node.createHmac('sha256', key).update(message).digest(),
     hkdf: (secret, salt, info, length) => new Uint8Array(node.hkdfSync('sha256', secret, salt, info, length)),
     seal(key, nonce, plaintext) {

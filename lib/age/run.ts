@@ -1,17 +1,18 @@
 // Feeds a job, in one call or from a stream.
 
-import { byteLength, checkBytes, viewOf } from '../checks/bytes.ts';
+import { byteLength, checkBytes, copyOf, viewOf } from '../checks/bytes.ts';
 import { PqError } from '../checks/errors.ts';
-import { throwIfAborted } from '../checks/options.ts';
+import type { Signal } from '../checks/value-types.ts';
 import { explain } from '../encoding/refusal.ts';
-import { nextTurn } from '../engine/scheduling.ts';
-import { open, unlessAborted } from '../engine/stream.ts';
+import { onAbort } from '../engine/abort.ts';
+import { backends } from '../engine/backends.ts';
+import { PIECE_COST } from '../engine/scheduler.ts';
+import { type Source, takeSource } from '../engine/source.ts';
 import type { Bytes } from '../index.ts';
-import type { Signal } from '../schemes/scheme-types.ts';
-import { CHUNK_BYTES } from './payload.ts';
 import { concat, type Job, type Sink } from './sink.ts';
 
-export type Start = (output: Sink<Bytes>) => Job;
+/** What a chunk of the source costs apart from its bytes, in microseconds. */
+const CHUNK_COST = 2;
 
 const collectInto = (pieces: Bytes[]): Sink<Bytes> => ({
   write(piece) {
@@ -20,21 +21,25 @@ const collectInto = (pieces: Bytes[]): Sink<Bytes> => ({
   end() {},
 });
 
-/** The caller's bytes in short views, so that no layer holds much at once. */
-function* slicesOf(call: string, name: string, value: unknown): Generator<Uint8Array> {
-  const length = checkBytes(call, name, value);
-  const bytes = value as Uint8Array;
-  for (let at = 0; at < length; at += CHUNK_BYTES) {
-    if (byteLength(bytes) < length) throw new PqError('ERR_PQ_TYPE', `${call}: ${name} was detached while in use.`);
-    yield viewOf(bytes, at, Math.min(CHUNK_BYTES, length - at));
-  }
+/** The caller's bytes are read in slices of bounded cost, so that no layer holds much at once. */
+const nextSize = (job: Job, left: number) => Math.min(left, Math.ceil(PIECE_COST / job.byteCost()));
+
+/** Shared memory is copied, or another thread could change a chunk between its check and its use. */
+function sliceOf(bytes: Uint8Array, at: number, size: number): Uint8Array {
+  const view = viewOf(bytes, at, size);
+  return view.buffer[Symbol.toStringTag] === 'ArrayBuffer' ? view : copyOf(view);
 }
 
-export function runWhole(call: string, name: string, input: unknown, start: Start): Bytes {
+export function runWhole(call: string, name: string, input: unknown, start: (output: Sink<Bytes>) => Job): Bytes {
   const pieces: Bytes[] = [];
   const job = start(collectInto(pieces));
   try {
-    for (const slice of slicesOf(call, name, input)) job.write(slice);
+    const length = checkBytes(call, name, input);
+    for (let at = 0; at < length; ) {
+      const size = nextSize(job, length - at);
+      job.write(sliceOf(input as Uint8Array, at, size));
+      at += size;
+    }
     job.end();
     return concat(pieces);
   } catch (error) {
@@ -45,46 +50,80 @@ export function runWhole(call: string, name: string, input: unknown, start: Star
   }
 }
 
-export function runStream(call: string, name: string, input: unknown, signal: Signal | undefined, start: Start) {
-  const pieces: Bytes[] = [];
-  const job = start(collectInto(pieces));
-  const source = open(call, input);
-  async function* output() {
-    let finished = false;
-    let n = 0;
-    try {
-      yield* pieces.splice(0);
-      for (;;) {
-        const { done, value } = await (signal ? unlessAborted(source.next(), signal) : source.next());
-        if (done) break;
-        for (const slice of slicesOf(call, `each chunk of ${name}`, value)) {
-          job.write(slice);
-          yield* pieces.splice(0);
-          if (++n % 16 === 0) await nextTurn();
-          throwIfAborted(signal);
-        }
-      }
-      finished = true;
-      job.end();
-      yield* pieces.splice(0);
-    } catch (error) {
-      yield* pieces.splice(0);
-      throw explain(`${call}: ${name}`, error);
-    } finally {
-      job.wipe();
-      source.close(finished);
+interface Started {
+  job: Job;
+  signal: Signal | undefined;
+}
+
+/** `pieces` is where `job` writes. Nothing is read until the result is. */
+function streamOf(call: string, name: string, source: Source, pieces: Bytes[], { job, signal }: Started) {
+  let stopped = false;
+  let stopListening: (() => void) | undefined;
+  function stop() {
+    stopped = true;
+    stopListening?.();
+    source.close();
+    job.wipe();
+  }
+
+  /** Pauses whenever there are pieces to hand on. */
+  async function* feed() {
+    const scheduler = backends.scheduler();
+    for (;;) {
+      const { done, value } = await source.read(undefined);
+      if (stopped) return;
+      if (done) return job.end();
+      const length = checkBytes(call, `each chunk of ${name}`, value);
+      const chunk = value as Uint8Array;
+      // An empty chunk takes a turn too, or a source of them would never let the event loop in.
+      let at = 0;
+      do {
+        const size = nextSize(job, length - at);
+        await scheduler.turn(CHUNK_COST + size * job.byteCost());
+        if (stopped) return;
+        if (byteLength(chunk) < length) throw new PqError('ERR_PQ_TYPE', `${call}: a chunk was detached while in use.`);
+        if (size > 0) job.write(sliceOf(chunk, at, size));
+        at += size;
+        if (pieces.length > 0) yield;
+      } while (at < length);
     }
   }
-  const it = output();
-  return new ReadableStream<Bytes>(
-    {
-      async pull(controller) {
-        const { done, value } = await it.next();
-        if (done) controller.close();
-        else controller.enqueue(value);
-      },
-      cancel: () => void it.return(),
+
+  const steps = feed();
+  let outcome: { error: unknown } | 'done' | undefined;
+  const underlying: UnderlyingDefaultSource<Bytes> = {
+    start(controller) {
+      if (!signal) return;
+      stopListening = onAbort(signal, () => {
+        stop();
+        controller.error(signal.reason);
+      });
     },
-    { highWaterMark: 0 },
-  );
+    async pull(controller) {
+      try {
+        if (pieces.length === 0 && !outcome && (await steps.next()).done) outcome = 'done';
+      } catch (error) {
+        outcome = { error: explain(`${call}: ${name}`, error) };
+      }
+      if (outcome) stop();
+      // An error would empty the queue, so it waits for the pull after the last authentic piece.
+      if (typeof outcome === 'object' && pieces.length === 0) throw outcome.error;
+      for (const piece of pieces.splice(0)) controller.enqueue(piece);
+      if (outcome === 'done') controller.close();
+    },
+    cancel: stop,
+  };
+  return new ReadableStream(underlying, { highWaterMark: 0 });
+}
+
+/** The source is closed however the call ends, so `start` is where the other arguments are read. */
+export function runStream(call: string, name: string, input: unknown, start: (output: Sink<Bytes>) => Started) {
+  const source = takeSource(call, name, input);
+  const pieces: Bytes[] = [];
+  try {
+    return streamOf(call, name, source, pieces, start(collectInto(pieces)));
+  } catch (error) {
+    source.close();
+    throw error;
+  }
 }

@@ -10,9 +10,14 @@ export interface Sink<Piece = Uint8Array> {
   end(): void;
 }
 
-/** The first sink of a chain, which answers for the secrets in it. */
-export interface Job extends Sink {
+export interface SecretSink extends Sink {
   wipe(): void;
+}
+
+/** The first sink of a chain, which answers for the whole of it. */
+export interface Job extends SecretSink {
+  /** Roughly how many microseconds the next byte will take. */
+  byteCost(): number;
 }
 
 /** Gathers pieces of any length into blocks of one length. */
@@ -22,6 +27,10 @@ export class Block {
 
   constructor(length: number) {
     this.#bytes = allocate(length);
+  }
+
+  get empty(): boolean {
+    return this.#filled === 0;
   }
 
   get full(): boolean {
