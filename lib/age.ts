@@ -46,7 +46,8 @@ export function identityToRecipient(identity: Identity): string {
   const seeds = readKeys(subject, IDENTITY, identity);
   try {
     if (seeds.length === 0) throw noIdentity(subject);
-    if (seeds.length > 1) throw new PqError('ERR_PQ_FORMAT', `${subject} holds ${seeds.length} identities. Pass only one.`);
+    if (seeds.length > 1)
+      throw new PqError('ERR_PQ_FORMAT', `${subject} holds ${seeds.length} identities. Pass only one.`);
     return encodeRecipient(ml_kem768_x25519.getPublicKey(seeds[0]));
   } finally {
     wipeKeys(seeds);

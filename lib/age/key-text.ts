@@ -110,7 +110,8 @@ export function noIdentity(subject: string): PqError {
 
 /** The same for the array that is the argument `name` of `call`. It gives at least one key. */
 export function readKeyList(call: string, name: string, role: Role, list: unknown): Uint8Array[] {
-  if (!Array.isArray(list)) throw new PqError('ERR_PQ_TYPE', `${call}: ${name} must be an array, got ${describe(list)}.`);
+  if (!Array.isArray(list))
+    throw new PqError('ERR_PQ_TYPE', `${call}: ${name} must be an array, got ${describe(list)}.`);
   if (list.length === 0) throw new PqError('ERR_PQ_LENGTH', `${call}: ${name} must not be empty.`);
   const keys: Uint8Array[] = [];
   try {

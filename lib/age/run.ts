@@ -9,6 +9,7 @@ import { backends } from '../engine/backends.ts';
 import { PIECE_COST } from '../engine/scheduler.ts';
 import { type Source, takeSource } from '../engine/source.ts';
 import type { Bytes } from '../index.ts';
+import { hybrid } from '../schemes/hybrid.ts';
 import { concat, type Job, type Sink } from './sink.ts';
 
 /** What a chunk of the source costs apart from its bytes, in microseconds. */
@@ -68,7 +69,7 @@ function streamOf(call: string, name: string, source: Source, pieces: Bytes[], {
 
   /** Pauses whenever there are pieces to hand on. */
   async function* feed() {
-    const scheduler = backends.scheduler();
+    const scheduler = backends.chosen(hybrid).scheduler();
     for (;;) {
       const { done, value } = await source.read(undefined);
       if (stopped) return;

@@ -47,8 +47,10 @@ export function wrapFileKey(fileKey: Uint8Array, publicKey: Uint8Array): Stanza 
 function shareOf({ type, args, body }: Stanza, length: number): Uint8Array {
   if (args.length !== 1) refuseHeader(`an ${type} stanza has ${args.length} arguments, not 1`);
   const share = decodeField(`the argument of an ${type} stanza`, args[0]);
-  if (share.length !== length) refuseHeader(`the argument of an ${type} stanza is ${share.length} bytes, not ${length}`);
-  if (body.length !== FILE_KEY_BYTES + TAG_BYTES) refuseHeader(`the body of an ${type} stanza is not a sealed file key`);
+  if (share.length !== length)
+    refuseHeader(`the argument of an ${type} stanza is ${share.length} bytes, not ${length}`);
+  if (body.length !== FILE_KEY_BYTES + TAG_BYTES)
+    refuseHeader(`the body of an ${type} stanza is not a sealed file key`);
   return share;
 }
 

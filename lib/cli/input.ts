@@ -23,7 +23,8 @@ const opened: Input[] = [];
 export const isStandard = (path: string | undefined): path is undefined | '-' => path === undefined || path === '-';
 
 /** Windows gives every pipe and console the inode 0. */
-export const isSameFile = (a: BigIntStats, b: BigIntStats): boolean => a.ino !== 0n && a.ino === b.ino && a.dev === b.dev;
+export const isSameFile = (a: BigIntStats, b: BigIntStats): boolean =>
+  a.ino !== 0n && a.ino === b.ino && a.dev === b.dev;
 
 export const inputThatIs = (stats: BigIntStats): Input | undefined =>
   opened.find((input) => isSameFile(input.stats, stats));

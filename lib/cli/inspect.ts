@@ -77,7 +77,10 @@ async function factsOf(file: SmallFile, passphraseFile: string | undefined): Pro
   const sort = sortOf(file);
   if (sort === 'age file') return ofAgeFile(file);
   if (sort === 'other') return ofKeyFile(file, passphraseFile);
-  return ofKeys(`age ${sort}`, ageKeys(file.name, sort === 'identities' ? IDENTITY : RECIPIENT, file.contents.toString()));
+  return ofKeys(
+    `age ${sort}`,
+    ageKeys(file.name, sort === 'identities' ? IDENTITY : RECIPIENT, file.contents.toString()),
+  );
 }
 
 function table(facts: Facts): string {

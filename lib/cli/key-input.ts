@@ -24,7 +24,9 @@ export function sortOf({ contents }: SmallFile): 'age file' | 'identities' | 're
   const text = contents.toString('latin1').replaceAll('\0', '');
   if (/^\W*(age-encryption\.org\/|BEGIN AGE ENCRYPTED FILE)/.test(text)) return 'age file';
   if (/^[^\w#\r\n]*AGE-(SECRET-KEY|PLUGIN)-/im.test(text)) return 'identities';
-  return /^[^\w#\r\n]*(age1pq1|age1\w{58}\b|ssh-)/im.test(text) && !text.includes('-----BEGIN') ? 'recipients' : 'other';
+  return /^[^\w#\r\n]*(age1pq1|age1\w{58}\b|ssh-)/im.test(text) && !text.includes('-----BEGIN')
+    ? 'recipients'
+    : 'other';
 }
 
 export const isSecret = (key: AnyKey) => 'publicKey' in key;

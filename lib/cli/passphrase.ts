@@ -24,7 +24,8 @@ export async function readPassphrase(path: string): Promise<Uint8Array> {
 
 /** The terminal itself, since the standard streams may be carrying the data. */
 function openTerminal() {
-  const [keyboard, screen] = process.platform === 'win32' ? ['\\\\.\\CONIN$', '\\\\.\\CONOUT$'] : ['/dev/tty', '/dev/tty'];
+  const [keyboard, screen] =
+    process.platform === 'win32' ? ['\\\\.\\CONIN$', '\\\\.\\CONOUT$'] : ['/dev/tty', '/dev/tty'];
   try {
     return { input: new ReadStream(openSync(keyboard, 'r+')), screen: openSync(screen, 'r+') };
   } catch {

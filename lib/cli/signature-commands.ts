@@ -42,7 +42,7 @@ export const sign = command({
     // As a generator, it starts only once the output is known to be writable.
     const signature = async function* () {
       const message = mustCopy ? await spool(input.name, withProgress('Reading', input)) : input;
-      yield await key.signStream(withProgress('Signing', message), { context });
+      yield await key.signStream(() => withProgress('Signing', message), { context });
     };
     await output.write(signature());
   },

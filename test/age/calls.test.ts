@@ -39,7 +39,8 @@ describe.each([false, true])('with armor: %s', (armor) => {
   });
 
   test('streams give the same however their input is cut', () => {
-    const property = fc.asyncProperty(fc.nat(3 * CHUNK), fc.integer({ min: 500, max: 2 * CHUNK }), async (size, length) => {
+    const lengths = fc.oneof(fc.integer({ min: 500, max: 3 * CHUNK }), fc.constantFrom(CHUNK, CHUNK + 16, 2 * CHUNK));
+    const property = fc.asyncProperty(fc.nat(6 * CHUNK), lengths, async (size, length) => {
       const file = await collect(encryptStream(cut(sample(size), length), [recipient], { armor }));
       const { released, error } = await streamed(file, [identity], length);
       expect([error, sha256(released)]).toEqual([undefined, sha256(sample(size))]);
@@ -57,7 +58,8 @@ test('armor is right at every length of its last line, and when it fills a piece
 
 test('no two files share a stanza, a nonce or a payload', () => {
   const other = Buffer.from(encrypt(MESSAGE, [recipient]));
-  for (const at of [50, HEADER_BYTES, HEADER_BYTES + 16]) expect(other.includes(FILE.subarray(at, at + 16))).toBe(false);
+  for (const at of [50, HEADER_BYTES, HEADER_BYTES + 16])
+    expect(other.includes(FILE.subarray(at, at + 16))).toBe(false);
 });
 
 test('each of several recipients can decrypt, and nobody else', () => {
@@ -122,7 +124,8 @@ describe('armor opens', () => {
 });
 
 describe('limits', () => {
-  const withStanzas = (count) => Buffer.from(FILE.toString('latin1').replace('\n', `\n${'-> x\n\n'.repeat(count - 1)}`), 'latin1');
+  const withStanzas = (count) =>
+    Buffer.from(FILE.toString('latin1').replace('\n', `\n${'-> x\n\n'.repeat(count - 1)}`), 'latin1');
 
   test('a header may have 1,024 stanzas', () => {
     expect(refusalOf(() => decrypt(withStanzas(1024), [identity])).message).toMatch('header is not authentic');
@@ -172,8 +175,14 @@ describe('a file of keys works', () => {
 });
 
 describe('bad input gets a typed error that shows no secret', () => {
-  const to = (...recipients) => () => encrypt(MESSAGE, recipients);
-  const by = (...identities) => () => decrypt(FILE, identities);
+  const to =
+    (...recipients) =>
+    () =>
+      encrypt(MESSAGE, recipients);
+  const by =
+    (...identities) =>
+    () =>
+      decrypt(FILE, identities);
   const destroyed = ml_kem768_x25519.generateKey();
   destroyed.destroy();
   const detached = new Uint8Array(8);

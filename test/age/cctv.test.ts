@@ -60,7 +60,8 @@ function adopt(file, fileKeyHex) {
   const fileKey = Buffer.from(fileKeyHex, 'hex');
   const { type, args, body } = wrapFileKey(fileKey, key.publicKey.export('raw'));
   const macKey = Buffer.from(hkdfSync('sha256', fileKey, '', 'header', 32));
-  const macOf = (text) => unpadded(createHmac('sha256', macKey).update(text.split('\n---')[0], 'latin1').update('\n---').digest());
+  const macOf = (text) =>
+    unpadded(createHmac('sha256', macKey).update(text.split('\n---')[0], 'latin1').update('\n---').digest());
   const before = file.toString('latin1');
   const after = before.replace('\n', () => `\n-> ${type} ${args[0]}\n${unpadded(body)}\n`);
   return Buffer.from(after.replace(macOf(before), macOf(after)), 'latin1');

@@ -19,7 +19,24 @@ const [identity, recipient] = [encodeIdentity(key.export('raw')), encodeRecipien
 const PLAINTEXT = sample(70);
 const text = (bytes) => Buffer.from(bytes).toString('latin1');
 
-const WORDS = ['', '\n', '\r\n', '\r', ' ', '\t', '=', '#', '-> ', '-> x\n\n', '--- ', '\0', '\xef\xbb\xbf', '\x1b', 'A', '1'];
+const WORDS = [
+  '',
+  '\n',
+  '\r\n',
+  '\r',
+  ' ',
+  '\t',
+  '=',
+  '#',
+  '-> ',
+  '-> x\n\n',
+  '--- ',
+  '\0',
+  '\xef\xbb\xbf',
+  '\x1b',
+  'A',
+  '1',
+];
 const edit = fc.record({
   // Structure lies at the two ends, so a negative place counts from the end.
   at: fc.oneof(fc.nat(3000), fc.integer({ min: -200, max: 60 })),
@@ -85,18 +102,29 @@ const TARGETS = {
 
 const share = (1000 * SECONDS) / Object.keys(TARGETS).length;
 
-test.each(Object.keys(TARGETS))('a mutated %s is read rightly or refused cleanly', { timeout: share + 300_000 }, (name) => {
-  const target = TARGETS[name];
-  let [cases, accepted] = [0, 0];
-  const property = fc.property(fc.array(edit, { minLength: 1, maxLength: 3 }), fc.integer({ min: 1, max: 300 }), (edits, length) => {
-    const error = target.check(Buffer.from(edits.reduce(applied, target.good), 'latin1'), length);
-    cases++;
-    if (!error) return void accepted++;
-    ok(/^[ -~…]{8,250}$/.test(error.message), error.message);
-    ok(!error.message.toUpperCase().includes(identity.slice(22, 34)), 'the message shows a secret');
-  });
-  fc.assert(property, { seed: SEED, ...(share ? { numRuns: Infinity, interruptAfterTimeLimit: share } : { numRuns: 4000 }) });
-  console.log(`${name}: ${cases} inputs, ${accepted} accepted`);
-  expect(accepted).toBeGreaterThan(0);
-  expect(accepted).toBeLessThan(cases / 2);
-});
+test.each(Object.keys(TARGETS))(
+  'a mutated %s is read rightly or refused cleanly',
+  { timeout: share + 300_000 },
+  (name) => {
+    const target = TARGETS[name];
+    let [cases, accepted] = [0, 0];
+    const property = fc.property(
+      fc.array(edit, { minLength: 1, maxLength: 3 }),
+      fc.integer({ min: 1, max: 300 }),
+      (edits, length) => {
+        const error = target.check(Buffer.from(edits.reduce(applied, target.good), 'latin1'), length);
+        cases++;
+        if (!error) return void accepted++;
+        ok(/^[ -~…]{8,250}$/.test(error.message), error.message);
+        ok(!error.message.toUpperCase().includes(identity.slice(22, 34)), 'the message shows a secret');
+      },
+    );
+    fc.assert(property, {
+      seed: SEED,
+      ...(share ? { numRuns: Infinity, interruptAfterTimeLimit: share } : { numRuns: 4000 }),
+    });
+    console.log(`${name}: ${cases} inputs, ${accepted} accepted`);
+    expect(accepted).toBeGreaterThan(0);
+    expect(accepted).toBeLessThan(cases / 2);
+  },
+);

@@ -7,7 +7,8 @@ import { ml_kem768_x25519 } from '../../lib/index.ts';
 import { CHUNK, collect, cut, sample, sha256 } from './helpers.ts';
 
 const key = ml_kem768_x25519.generateKey();
-const PLAINTEXT = sample(3 * CHUNK + 5);
+// Longer than is taken in one turn.
+const PLAINTEXT = sample(20 * CHUNK + 5);
 const FILE = encrypt(PLAINTEXT, [key.publicKey]);
 
 function* reusingOneBuffer(bytes) {
@@ -45,13 +46,15 @@ describe.each(CALLS)('$name', ({ input, start, plaintextOf }) => {
   test.each([
     ['an array with empty chunks', () => [new Uint8Array(0), input, new Uint8Array(0)]],
     ['a Node stream', () => Readable.from(cut(input, 30_000))],
+    ['shared memory', () => [Buffer.from(new SharedArrayBuffer(input.length)).fill(input)]],
     ['a web stream', () => new Blob([input]).stream()],
     ['a source that reuses its buffer', () => reusingOneBuffer(input)],
   ])('reads %s, and gives a web stream of arrays that own their memory', async (_, source) => {
     const [stream, pieces] = [start(source()), []];
     expect(stream).toBeInstanceOf(ReadableStream);
     expect(sha256(plaintextOf(await collect(stream, pieces)))).toBe(sha256(PLAINTEXT));
-    for (const piece of pieces) expect([piece.constructor, piece.buffer.byteLength]).toEqual([Uint8Array, piece.length]);
+    for (const piece of pieces)
+      expect([piece.constructor, piece.buffer.byteLength]).toEqual([Uint8Array, piece.length]);
   });
 
   test('reads no further than its reader needs', async () => {

@@ -40,11 +40,16 @@ test.each(ONE_OF_EACH.filter(isDsa))('$name signs a file or a pipe, with a conte
 
 test('a file is encrypted to -r and -R together, and each identity decrypts it', () => {
   const other = ml_kem768_x25519.generateKey();
-  const { ok, read, write } = folder({ ...FILES, pem: other.publicKey.export('pem'), jwk: JSON.stringify(other.export('jwk')) });
+  const { ok, read, write } = folder({
+    ...FILES,
+    pem: other.publicKey.export('pem'),
+    jwk: JSON.stringify(other.export('jwk')),
+  });
   ok('keygen -t AGE -o new');
   write('list', `\ufeff# the team\r\n\r\n${ok('pubkey new')}`);
   ok(`encrypt -r ${recipient} -R list -R pem -o out data`);
-  for (const each of [identity, other, read('new').toString()]) expect(sha256(decrypt(read('out'), [each]))).toBe(sha256(data));
+  for (const each of [identity, other, read('new').toString()])
+    expect(sha256(decrypt(read('out'), [each]))).toBe(sha256(data));
   const armored = ok('encrypt -a -R pem', { input: data });
   expect(armored.toString()).toMatch(/^-----BEGIN AGE/);
   expect(sha256(ok('decrypt -i identity -i jwk', { input: armored }))).toBe(sha256(data));
@@ -103,7 +108,9 @@ test('check fails when a back end gives a wrong answer', () => {
 
 test('help lists the commands, and each has help with an example', () => {
   const { ok } = folder();
-  const names = ok('--help').toString().match(/(?<=^ {2})[a-z]+(?= {2})/gm);
+  const names = ok('--help')
+    .toString()
+    .match(/(?<=^ {2})[a-z]+(?= {2})/gm);
   expect(names.join()).toBe('keygen,pubkey,inspect,sign,verify,encrypt,decrypt,check,bench');
   for (const name of names.slice(0, -1)) expect(ok(`${name} --help`).toString()).toMatch(`Example:\n  pqmagic ${name}`);
 });

@@ -72,5 +72,9 @@ test('output replaces the file behind a link, and keeps its mode', () => {
   chmodSync(at('old'), 0o640);
   symlinkSync('old', at('link'));
   ok('decrypt -i identity -o link data.age');
-  expect([sha256(read('old')), modeOf(at('old')), lstatSync(at('link')).isSymbolicLink()]).toEqual([sha256(data), 0o640, true]);
+  expect([sha256(read('old')), modeOf(at('old')), lstatSync(at('link')).isSymbolicLink()]).toEqual([
+    sha256(data),
+    0o640,
+    true,
+  ]);
 });

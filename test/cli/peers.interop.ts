@@ -71,7 +71,9 @@ describe('OpenSSL', () => {
       const shared = `-rawin -in data${name === 'ours' ? ' -pkeyopt context-string:v1' : ''}`;
       const context = name === 'ours' ? ' --context v1' : '';
       ok(`sign -k ${name} -o sig${context} data`);
-      expect(Buffer.from(openssl(`pkeyutl -verify -pubin -inkey pub -sigfile sig ${shared}`, cwd)).toString()).toMatch('Success');
+      expect(Buffer.from(openssl(`pkeyutl -verify -pubin -inkey pub -sigfile sig ${shared}`, cwd)).toString()).toMatch(
+        'Success',
+      );
       openssl(`pkeyutl -sign -inkey ${name} -out sig ${shared}`, cwd);
       ok(`verify -k pub -s sig${context} data`);
     }

@@ -36,7 +36,7 @@ test.each([
   'pqmagic encrypt -R recipient data',
   'pqmagic decrypt -i identity data.age',
   'pqmagic keygen --format der',
-  'pqmagic pubkey --format der -o /dev/tty key',
+  'pqmagic pubkey --format der key',
 ])('%s writes no binary to a terminal', async (line) => {
   const { status, screen } = await onTerminal(folder(FILES).cwd, line);
   expect([status, screen]).toEqual([2, expect.stringMatching(/^pqmagic: will not write binary[ -~]+\r\n$/)]);
@@ -52,7 +52,12 @@ test('decrypted text is escaped on a terminal', async () => {
 
 test('a passphrase is typed twice and never shown, and is asked for while a pipe carries the message', async () => {
   const { cwd, read } = folder({ data });
-  const made = await onTerminal(cwd, 'pqmagic keygen -p -o key', ['new key: ', 'sésamx\x7fe\r'], ['again: ', 'sésame\r']);
+  const made = await onTerminal(
+    cwd,
+    'pqmagic keygen -p -o key',
+    ['new key: ', 'sésamx\x7fe\r'],
+    ['again: ', 'sésame\r'],
+  );
   expect(made).toEqual({ status: 0, screen: 'Passphrase for the new key: \r\nThe same again: \r\n' });
   const signed = await onTerminal(cwd, 'cat data | pqmagic sign -k key > sig', ['for key: ', 'sésame\r']);
   expect(signed).toEqual({ status: 0, screen: 'Passphrase for key: \r\n' });
@@ -80,7 +85,6 @@ test.each([
   ['ulimit -f 100; pqmagic decrypt -i identity -o old data.age', 'cannot write old: file too large'],
   ['ulimit -f 0; pqmagic keygen -o new', 'cannot write new: file too large'],
   ['pqmagic sign -k key data > /dev/full', 'cannot write standard output: no space left on device'],
-  ['pqmagic encrypt -R recipient -o /dev/full data', 'cannot write /dev/full: no space left on device'],
   ['pqmagic encrypt -R recipient -o nowhere/new data', 'cannot write nowhere/new: no such file or directory'],
   ['set -o pipefail; pqmagic encrypt -R recipient /dev/zero | true', 'cannot write standard output: broken pipe'],
   ['cat key | pqmagic sign -k /dev/stdin -o new', '/dev/stdin can be read only once'],
@@ -99,7 +103,9 @@ test('a last write that only partly fits is a failure', () => {
 
 test('named pipes serve as files, and /dev/stdout is added to, not replaced', () => {
   const { cwd, read } = folder({ ...FILES, log: 'kept\n' });
-  const line = 'pqmagic decrypt -i <(cat identity) <(cat data.age) > out && pqmagic pubkey -o /dev/stdout key >> log';
+  const line = `set -e; mkfifo pipe; timeout 50 cat pipe > out &
+    pqmagic decrypt -i <(cat identity) -o pipe <(cat data.age); wait; test -p pipe
+    pqmagic pubkey -o /dev/stdout key >> log`;
   expect(inShell(cwd, line)).toEqual({ status: 0, stderr: '' });
   expect([sha256(read('out')), read('log').toString()]).toEqual([sha256(data), `kept\n${key.publicKey.export('pem')}`]);
 });

@@ -1,0 +1,3 @@
+require('./exchange.js');
+
+exchange(require('pqmagic/age'), require('./given.json')).then(console.log);
