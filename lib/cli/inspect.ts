@@ -3,7 +3,7 @@
 import { createHash, X509Certificate } from 'node:crypto';
 import { isArmored, unarmor } from '../age/armor.ts';
 import { HeaderReader } from '../age/header.ts';
-import { encodeRecipient, IDENTITY, RECIPIENT } from '../age/key-text.ts';
+import { encodeRecipient } from '../age/key-text.ts';
 import { explain } from '../encoding/refusal.ts';
 import { ml_kem768_x25519 } from '../index.ts';
 import { aligned, command } from './command.ts';
@@ -14,6 +14,7 @@ import {
   plainKey,
   publicKeyOf,
   readSmallFile,
+  roleOf,
   type SmallFile,
   sortOf,
   unlockKey,
@@ -76,11 +77,9 @@ async function ofKeyFile(file: SmallFile, passphraseFile: string | undefined): P
 async function factsOf(file: SmallFile, passphraseFile: string | undefined): Promise<Facts> {
   const sort = sortOf(file);
   if (sort === 'age file') return ofAgeFile(file);
-  if (sort === 'other') return ofKeyFile(file, passphraseFile);
-  return ofKeys(
-    `age ${sort}`,
-    ageKeys(file.name, sort === 'identities' ? IDENTITY : RECIPIENT, file.contents.toString()),
-  );
+  const role = roleOf(sort);
+  if (!role) return ofKeyFile(file, passphraseFile);
+  return ofKeys(`age ${sort}`, ageKeys(file.name, role, file.contents.toString()));
 }
 
 function table(facts: Facts): string {

@@ -76,6 +76,7 @@ export const keygen = command({
     const output = openSecretOutput(path);
     if (format === 'der') refuseTerminal(output);
     const passphrase = stored ?? (prompt && (await askNewPassphrase()));
+    // biome-ignore lint/performance/noDynamicNamespaceImportAccess: the command offers every algorithm
     const key = library[algorithm.exported as keyof library.Algorithms].generateKey();
     if (!passphrase) return output.write([encode(key, format)]);
     const pem = await library.encryptSecretKey(key, passphrase);

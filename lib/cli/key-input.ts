@@ -1,6 +1,7 @@
 // Whatever file a user gives as a key, as key objects.
 
 import { IDENTITY, MAX_KEY_TEXT, noIdentity, RECIPIENT, type Role, readKeys, wipeKeys } from '../age/key-text.ts';
+import { SEQUENCE } from '../encoding/der.ts';
 import { decryptSecretKey, importKey, ml_kem768_x25519 } from '../index.ts';
 import { codeOf, Failure, withoutCall } from './failure.ts';
 import { openInput, startOf } from './input.ts';
@@ -20,14 +21,17 @@ export async function readSmallFile(path: string | undefined): Promise<SmallFile
 }
 
 /** Which reader a file is meant for. Zero bytes are left out, so that UTF-16 reaches the reader that explains it. */
-export function sortOf({ contents }: SmallFile): 'age file' | 'identities' | 'recipients' | 'other' {
+export function sortOf({ contents }: SmallFile): 'age file' | 'identities' | 'key file' | 'recipients' | 'unknown' {
   const text = contents.toString('latin1').replaceAll('\0', '');
   if (/^\W*(age-encryption\.org\/|BEGIN AGE ENCRYPTED FILE)/.test(text)) return 'age file';
   if (/^[^\w#\r\n]*AGE-(SECRET-KEY|PLUGIN)-/im.test(text)) return 'identities';
-  return /^[^\w#\r\n]*(age1pq1|age1\w{58}\b|ssh-)/im.test(text) && !text.includes('-----BEGIN')
-    ? 'recipients'
-    : 'other';
+  if (contents[0] === SEQUENCE || /-----BEGIN|^[^\w#]*\{/.test(text)) return 'key file';
+  return /^[^\w#\r\n]*(age1|ssh-)/im.test(text) ? 'recipients' : 'unknown';
 }
+
+/** Undefined for what is left to `importKey`. */
+export const roleOf = (sort: ReturnType<typeof sortOf>): Role | undefined =>
+  sort === 'identities' ? IDENTITY : sort === 'recipients' ? RECIPIENT : undefined;
 
 export const isSecret = (key: AnyKey) => 'publicKey' in key;
 export const publicKeyOf = (key: AnyKey) => (isSecret(key) ? key.publicKey : key);
@@ -83,9 +87,7 @@ export async function loadKeys(path: string | undefined, passphraseFile?: string
   const sort = sortOf(file);
   if (sort === 'age file') throw new Failure(`${name} is an encrypted age file, not a key`);
   if (contents.length > MAX_KEY_TEXT) throw new Failure(`${name} is past the limit of 4 MiB for a file of keys`);
-  if (sort === 'other') {
-    return { name, keys: [plainKey(file) ?? (await unlockKey(file, passphraseFile))], inAgeFormat: false };
-  }
-  const role = wanted ?? (sort === 'identities' ? IDENTITY : RECIPIENT);
-  return { name, keys: ageKeys(name, role, contents.toString()), inAgeFormat: true };
+  const role = sort === 'key file' ? undefined : (wanted ?? roleOf(sort));
+  if (role) return { name, keys: ageKeys(name, role, contents.toString()), inAgeFormat: true };
+  return { name, keys: [plainKey(file) ?? (await unlockKey(file, passphraseFile))], inAgeFormat: false };
 }

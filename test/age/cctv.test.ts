@@ -36,7 +36,7 @@ async function check({ outcome, payload, file, identities }) {
   if (outcome === 'success') expect(sha256(plaintext)).toBe(payload);
   for (const length of file.length < 4000 ? [1, 100] : [50_000]) {
     const { released, error } = await streamed(file, identities, length);
-    expect(error && error.code).toBe(CODES[outcome]);
+    expect(error ? (error.code ?? error) : undefined).toBe(CODES[outcome]);
     if (outcome === 'success' || outcome === 'payload failure') expect(sha256(released)).toBe(payload);
     else if (outcome !== 'armor failure') expect(released.length).toBe(0);
   }

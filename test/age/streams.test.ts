@@ -60,7 +60,10 @@ describe.each(CALLS)('$name', ({ input, start, plaintextOf }) => {
   test('reads no further than its reader needs', async () => {
     let read = 0;
     function* counted() {
-      for (const piece of cut(input, CHUNK)) yield (read++, piece);
+      for (const piece of cut(input, CHUNK)) {
+        read++;
+        yield piece;
+      }
     }
     await start(counted()).getReader().read();
     await turn();

@@ -145,6 +145,7 @@ describe('a failure is one line that names its cause', () => {
     [2, 'encrypt -r recipient data', 'use -R recipient'],
     [2, 'encrypt -R identity data', 'a secret identity'],
     [2, 'encrypt -R pub data', 'no age recipient'],
+    [2, 'encrypt -R empty data', 'empty holds no recipient'],
     [2, 'encrypt -R wide data', 'UTF-16'],
     [2, 'decrypt -i damaged data.age', 'damaged holds, on line 2, a damaged identity'],
     [2, 'decrypt -i data.age identity', 'an encrypted age file, not a key'],
