@@ -32,7 +32,8 @@ Example:
 
 async function main([name, ...args]: string[]): Promise<void> {
   if (name === undefined) throw new Failure('name a command. Try pqmagic --help');
-  if (['help', '--help', '-h'].includes(name)) return args.length > 0 ? main([args[0], '--help']) : print(HELP);
+  if (name === '--help' || name === '-h') return print(HELP);
+  if (name === 'help') return main([...args.slice(0, 1).filter((topic) => topic !== name), '--help']);
   if (name === '--version') return print(`${version()}\n`);
   if (name === BENCH.name) {
     // The build puts that program beside this one. It reads its own arguments, and may fail with a status of 1.

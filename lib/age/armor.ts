@@ -84,7 +84,8 @@ class ArmorReader implements Sink {
     if (this.#place === 'before') {
       if (line.includes('\0')) refuse('is not an age file, or is armor saved as UTF-16. Save armor as UTF-8');
       if (line.trimStart() === BEGIN) this.#place = 'body';
-      else if (line.includes(BEGIN)) refuseArmor('its BEGIN line must stand alone, and end in LF or CRLF');
+      else if (line.includes(BEGIN))
+        refuseArmor('its BEGIN line must end at once, in LF or CRLF, and have no text before it');
       else if (line.trim()) refuseOtherFile();
       return '';
     }

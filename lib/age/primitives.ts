@@ -45,7 +45,7 @@ const WHOLE_TAG = { authTagLength: TAG_BYTES };
 const owned = (buffer: Uint8Array): Bytes =>
   buffer.buffer.byteLength === buffer.length ? new Uint8Array(buffer.buffer as ArrayBuffer) : copyOf(buffer);
 
-/** Undefined in browsers, before Node 20.16, and in hosts such as Electron whose node:crypto lacks the cipher. */
+/** Undefined in browsers, before Node 20.16, and in hosts such as Bun whose node:crypto lacks the cipher. */
 export function nodePrimitives(): Primitives | undefined {
   // Bundlers for the browser would follow an import, and fail.
   const node = globalThis.process?.getBuiltinModule?.('node:crypto');

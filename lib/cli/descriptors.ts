@@ -2,14 +2,15 @@
 
 import { read, writev } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { codeOf } from './failure.ts';
 
 const BATCH_BYTES = 1 << 20;
 /** Anything shorter may lie in Buffer's shared pool, and is not worth freeing. */
 const LARGE_BYTES = 1 << 14;
 
-const [readAsync, writeAsync] = [promisify(read), promisify(writev)];
+/** The count of bytes from a call that takes a callback. `promisify` gives another shape in Deno than in Node. */
+const counted = (start: (callback: (error: Error | null, count: number) => void) => void) =>
+  new Promise<number>((resolve, reject) => start((error, count) => (error ? reject(error) : resolve(count))));
 
 export type Chunks = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
@@ -35,7 +36,8 @@ export async function* readChunks(fd: number, readAhead: boolean, start?: number
   let done = 0;
   async function next() {
     const [buffer] = buffers.reverse();
-    const { bytesRead } = await readAsync(fd, buffer, 0, BATCH_BYTES, start === undefined ? null : start + done);
+    const position = start === undefined ? null : start + done;
+    const bytesRead = await counted((callback) => read(fd, buffer, 0, BATCH_BYTES, position, callback));
     done += bytesRead;
     return buffer.subarray(0, bytesRead);
   }
@@ -51,7 +53,7 @@ export async function* readChunks(fd: number, readAhead: boolean, start?: number
 async function writeBatch(fd: number, batch: readonly Uint8Array[]): Promise<void> {
   for (const rest = batch.filter(({ length }) => length > 0); rest.length > 0; ) {
     try {
-      let { bytesWritten } = await writeAsync(fd, rest);
+      let bytesWritten = await counted((callback) => writev(fd, rest, callback));
       while (rest.length > 0 && bytesWritten >= rest[0].length) bytesWritten -= (rest.shift() as Uint8Array).length;
       if (bytesWritten > 0) rest[0] = rest[0].subarray(bytesWritten);
     } catch (error) {

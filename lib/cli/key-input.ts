@@ -69,7 +69,9 @@ export async function unlockKey({ name, contents }: SmallFile, passphraseFile: s
   try {
     return await decryptSecretKey({ contents }, passphrase);
   } catch (error) {
-    throw new Failure(`${name}: ${withoutCall(error)}`);
+    const spaced = codeOf(error) === 'ERR_PQ_PASSPHRASE' && /^[ \t]|[ \t]$/.test(Buffer.from(passphrase).toString());
+    const advice = spaced ? ' White space at either end counts as part of the passphrase.' : '';
+    throw new Failure(`${name}: ${withoutCall(error)}${advice}`);
   }
 }
 

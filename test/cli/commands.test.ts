@@ -60,7 +60,7 @@ test("a passphrase is a file's first line, however it was saved", async () => {
   ok('keygen --passphrase-file windows --format der -o key');
   const { publicKey } = await decryptSecretKey({ der: read('key') }, 'pass é');
   expect(publicKey.verify(ok('sign -k key --passphrase-file plain data'), data)).toBe(true);
-  expect(fails(2, 'pubkey --passphrase-file wrong key')).toMatch('passphrase');
+  expect(fails(2, 'pubkey --passphrase-file wrong key')).toMatch('White space at either end');
   expect(fails(2, 'pubkey key')).toMatch('no terminal to ask on');
   expect(JSON.parse(ok('inspect --json key'))).toEqual({ type: 'secret key', encrypted: true });
 });

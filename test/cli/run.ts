@@ -23,7 +23,9 @@ export function folder(files = {}) {
 
   /** `line` is split at its spaces, unless it is a list already. Detached, the command has no terminal to ask on. */
   const argsOf = (line) => [program, ...(Array.isArray(line) ? line : line.split(' '))];
-  const shared = { cwd, detached: true, timeout: 60_000, maxBuffer: 1 << 26 };
+  // Extra certificates, where a machine has them, double the time that Node takes to start.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+  const shared = { cwd, env, detached: true, timeout: 60_000, maxBuffer: 1 << 26 };
   function run(line, options) {
     const { status, stdout, stderr } = spawnSync(process.execPath, argsOf(line), { ...shared, ...options });
     return { status, stdout, stderr: stderr.toString() };
