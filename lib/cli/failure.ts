@@ -23,5 +23,5 @@ export function cannot(action: string, error: unknown): unknown {
   return cause ? new Failure(`cannot ${action}: ${cause}`) : error;
 }
 
-/** A message of the library, without the call that it starts with, which the command's user never made. */
-export const withoutCall = (error: unknown): string => (error as Error).message.replace(/^[\w -]+: /, '');
+/** A message of the library, without the call that it starts with or advice on how to call. */
+export const withoutCall = (error: unknown): string => (error as Error).message.replace(/^[\w -]+: |\. Pass .*/g, '');
