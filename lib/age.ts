@@ -56,7 +56,8 @@ export function identityToRecipient(identity: Identity): string {
 
 export function encrypt(plaintext: Uint8Array, recipients: readonly Recipient[], options?: { armor?: boolean }): Bytes {
   const call = 'age encrypt';
-  const armor = wantsArmor(call, readOptions(call, options, ['armor']).armor);
+  readOptions(call, options, ['armor']);
+  const armor = wantsArmor(call, options?.armor);
   return runWhole(call, 'plaintext', plaintext, (output) => encryption(call, recipients, armor, output));
 }
 
@@ -74,8 +75,8 @@ export function encryptStream(
 ): OutputStream {
   const call = 'age encryptStream';
   return runStream(call, 'plaintext', plaintext, (output) => {
-    const { armor, signal } = readOptions(call, options, ['armor', 'signal']);
-    return { signal, job: encryption(call, recipients, wantsArmor(call, armor), output) };
+    const { signal } = readOptions(call, options, ['armor', 'signal']);
+    return { signal, job: encryption(call, recipients, wantsArmor(call, options?.armor), output) };
   });
 }
 
