@@ -10,13 +10,18 @@ import { folder } from './run.ts';
 const quickestFirst = [...ALGORITHMS].sort((a, b) => a.cost.keygen - b.cost.keygen);
 const ONE_OF_EACH = quickestFirst.filter((each) => each === quickestFirst.find(({ family }) => family === each.family));
 
-test.each(ONE_OF_EACH)('keygen makes an $name key, in any case, and pubkey gives its public key', ({ name }) => {
-  const { ok } = folder();
-  const secret = ok(`keygen -t ${name.toLowerCase()}`);
-  const made = importKey({ contents: secret });
-  expect(made.algorithm).toBe(name);
-  expect(importKey({ contents: ok('pubkey', { input: secret }) }).export('jwk')).toEqual(made.publicKey.export('jwk'));
-});
+test.each([...ONE_OF_EACH, ALGORITHMS.find(({ oid }) => !oid)])(
+  'keygen makes an $name key, in any case, and pubkey gives its public key',
+  ({ name }) => {
+    const { ok } = folder();
+    const secret = ok(`keygen -t ${name.toLowerCase()}`);
+    const made = importKey({ contents: secret });
+    expect(made.algorithm).toBe(name);
+    expect(importKey({ contents: ok('pubkey', { input: secret }) }).export('jwk')).toEqual(
+      made.publicKey.export('jwk'),
+    );
+  },
+);
 
 test('a key is ML-DSA-65 in PEM unless another form is asked for', () => {
   const { ok } = folder(FILES);
@@ -133,6 +138,7 @@ describe('a failure is one line that names its cause', () => {
     [2, 'keygen -t rsa', 'ML-DSA-65'],
     [2, 'keygen --passphrase hunter2', 'takes only options'],
     [2, 'keygen --passphrase-file empty', 'the first line of empty is empty'],
+    [2, 'keygen -t MLKEM768-P256 --format pem', 'no PEM form'],
     [2, 'keygen -t age -p', 'no passphrase'],
     [2, 'sign data', 'needs -k'],
     [2, 'sign -k key -k pub data', 'only once'],
