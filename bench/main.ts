@@ -56,6 +56,12 @@ const BENCHMARKS: Record<string, Job> = {
     after: [ADDON],
     command: script('bench/resources/main.ts'),
   },
+  age: {
+    about: 'Encrypting large files, beside age and age-encryption',
+    needs: [need.age],
+    after: [ADDON, DIST],
+    command: script('bench/age/main.ts'),
+  },
   startup: {
     about: 'Import plus the first key exchange, beside noble',
     after: [ADDON, DIST],

@@ -22,7 +22,7 @@ async function check({ place, code }) {
   const outfile = join(root, '.cache/examples', `${place.replace(/\W/g, '-')}.mjs`);
   await build({
     stdin: { contents: code, resolveDir: root },
-    alias: { pqmagic: './lib/index.ts', 'pqmagic/webcrypto': './lib/webcrypto.ts' },
+    alias: { pqmagic: './lib/index.ts', 'pqmagic/age': './lib/age.ts', 'pqmagic/webcrypto': './lib/webcrypto.ts' },
     absWorkingDir: root,
     outfile,
     bundle: true,

@@ -9,6 +9,8 @@ export type PqErrorCode =
   | 'ERR_PQ_NO_SEED'
   | 'ERR_PQ_STATE'
   | 'ERR_PQ_SIGNATURE'
+  | 'ERR_PQ_NO_MATCH'
+  | 'ERR_PQ_DECRYPT'
   | 'ERR_PQ_RANDOM'
   | 'ERR_PQ_BACKEND';
 

@@ -4,7 +4,7 @@ import { checkLength, isBytes } from './bytes.ts';
 import { describe, describeName, PqError } from './errors.ts';
 import type { Signal } from './value-types.ts';
 
-type OptionName = 'context' | 'extraEntropy' | 'prefer' | 'randomness' | 'signal';
+type OptionName = 'armor' | 'context' | 'extraEntropy' | 'prefer' | 'randomness' | 'signal';
 export type Options = Readonly<Partial<Record<Exclude<OptionName, 'signal'>, unknown> & { signal: Signal }>>;
 
 const NONE: Options = { context: undefined, extraEntropy: undefined, randomness: undefined, signal: undefined };

@@ -7,6 +7,8 @@ export interface Family {
   readonly purpose: 'encapsulation' | 'signing';
   /** What PKCS#8 holds of a secret key: a tagged choice of the seed, the expanded key or both; or one, bare. */
   readonly stored: 'choice' | 'seed' | 'secretKey';
+  /** Whether signing reads the message twice, so that a stream must be one that can be opened again. */
+  readonly readsTwice?: boolean;
   /** Whether WebCrypto gives its keys the formats `spki` and `pkcs8`. */
   readonly derInWebCrypto: boolean;
 }
@@ -32,5 +34,6 @@ export const SLH_DSA: Family = {
   id: 3,
   purpose: 'signing',
   stored: 'secretKey',
+  readsTwice: true,
   derInWebCrypto: true,
 };

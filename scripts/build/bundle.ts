@@ -1,6 +1,6 @@
 // Builds dist/, which is what the package publishes of lib/. package.json's `exports` says who gets which part.
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { dirname, extname, join, relative } from 'node:path';
 import { build, type OutputOptions, type Plugin } from 'rolldown';
 import { OLDEST_BROWSERS } from '../../lib/platform/oldest-browsers.ts';
 import { MODULES, modulePath } from '../../wasm/emscripten.ts';
@@ -8,7 +8,9 @@ import { removeStalePrebuilds } from '../release/targets.ts';
 import { list, root } from './sources.js';
 import { digest, refresh, run } from './tools.js';
 
-const ENTRIES = ['index', 'webcrypto'];
+const ENTRIES = ['index', 'webcrypto', 'age'];
+/** Built into `pqmagic/age` and the command. They are ESM-only and ask for Node 20.19, so they cannot be dependencies. */
+const BUILT_IN = ['@noble/ciphers', '@noble/hashes', '@scure/base'];
 
 /** The syntax of every bundle, as in 'firefox93'. */
 const TARGET = ['es2022', ...OLDEST_BROWSERS.toLowerCase().replaceAll(' ', '').split(',')];
@@ -78,7 +80,8 @@ function buildLibrary({ platform, modules }: Host, output: OutputOptions) {
     onLog(level, log, report) {
       report(level === 'warn' ? 'error' : level, log);
     },
-    output: { comments: { jsdoc: false }, ...output },
+    // Whatever two entry points share goes in one file, from whose name the addon is found.
+    output: { comments: { jsdoc: false }, codeSplitting: { groups: [{ name: 'core', minShareCount: 2 }] }, ...output },
   });
 }
 
@@ -113,6 +116,24 @@ function buildTypes() {
   for (const name of ENTRIES) writeFileSync(at(`dist/${name}.d.ts`), `export * from './${name}.cjs';\n`);
 }
 
+/** A program imports the entry points beside it, and holds no second copy of them. */
+function buildProgram(file: string, source: string) {
+  const extension = extname(file);
+  const entries = ENTRIES.map((name) => [`lib/${name}.ts`, { external: `./${name}${extension}` }]);
+  return build({
+    input: at(source),
+    platform: 'node',
+    makeAbsoluteExternalsRelative: false,
+    plugins: [redirect(Object.fromEntries(entries))],
+    output: {
+      file: at(`dist/${file}`),
+      format: extension === '.cjs' ? 'cjs' : 'esm',
+      strict: true,
+      banner: '#!/usr/bin/env node',
+    },
+  });
+}
+
 removeStalePrebuilds();
 
 const inputs = [
@@ -130,11 +151,9 @@ await refresh('dist/pqmagic-core.cjs', digest(inputs), async () => {
   }
   for (const name of MODULES) copyFileSync(at(modulePath(name)), at(`dist/workerd/${name}.wasm`));
   buildTypes();
-  await build({
-    input: at('bench/cli/main.ts'),
-    platform: 'node',
-    makeAbsoluteExternalsRelative: false,
-    plugins: [redirect({ 'lib/index.ts': { external: './index.js' } })],
-    output: { file: at('dist/bench.js'), banner: '#!/usr/bin/env node' },
-  });
+  await buildProgram('bench.js', 'bench/cli/main.ts');
+  // As CommonJS it starts in half the time.
+  await buildProgram('cli.cjs', 'lib/cli.ts');
+  const licenses = BUILT_IN.map((name) => `${name}\n\n${readFileSync(at(`node_modules/${name}/LICENSE`), 'utf8')}`);
+  writeFileSync(at('dist/LICENSES.txt'), licenses.join('\n\n'));
 });

@@ -49,7 +49,10 @@ export const SUITES: Record<string, Omit<Job, 'command'>> = {
     about: 'Vectors and kernel tests on Arm and RISC-V, in QEMU',
     needs: [need.vectors, need.qemu, ...need.crossCompilers],
   },
-  interop: { about: 'Both ways with Node 26 and OpenSSL', needs: [need.node26, need.openssl] },
+  interop: {
+    about: 'Both ways with Node 26, OpenSSL and age; the command on a terminal',
+    needs: [need.node26, need.openssl, need.age, need.debian('script', 'bsdutils')],
+  },
   browser: {
     about: 'WebAssembly and WebCrypto in Chromium',
     needs: [need.vectors, need.chromium, need.emscripten, need.node26],
