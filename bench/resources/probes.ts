@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { ml_dsa65, ml_dsa87, ml_kem768, type SignedBy } from '../../lib/index.ts';
 import { measure, quantile } from '../measure.ts';
+import { busy } from './busy.ts';
 import { cores } from './cores.ts';
 import type { Figure } from './figure.ts';
 import { overhead } from './overhead.ts';
@@ -114,6 +115,22 @@ async function size(): Promise<Figure[]> {
   return figures;
 }
 
+/** An async batch is at its largest as the call returns, with all its inputs copied. */
+async function memory(): Promise<Figure[]> {
+  const [signed] = signedItems(true);
+  const before = resident();
+  const added: number[] = [];
+  for (const count of [10_000, 100_000]) {
+    const verifying = ml_dsa65.assertBatchAsync(new Array(count).fill(signed));
+    added.push(resident() - before);
+    await verifying;
+  }
+  return [
+    { label: 'assertBatchAsync: memory added by 10,000 items', value: added[0], unit: ' MB' },
+    { label: 'assertBatchAsync: memory added by 100,000 items', value: added[1], unit: ' MB' },
+  ];
+}
+
 async function keys(): Promise<Figure[]> {
   const { seed, publicKey } = ml_dsa87.keygen();
   const peaks = [0, 0, 0, 0];
@@ -136,6 +153,8 @@ async function keys(): Promise<Figure[]> {
 export const PROBES: Record<string, (native: boolean) => Promise<Figure[]>> = {
   stream,
   loop,
+  busy,
+  memory,
   cores,
   size,
   keys,

@@ -19,6 +19,11 @@ test('a batch past the limit is refused before it fills a small heap', () => {
   expect(stdout + stderr).toBe(`${BACKENDS[0]} whole\n`);
 });
 
+test('loading the addon again and again leaks no memory', () => {
+  const { stdout, stderr } = runProgram('recovery', ['reloaded']);
+  expect(stdout + stderr).toBe(`${BACKENDS[0]} whole\n`);
+});
+
 test('a first use that fails is tried again', () => {
   let memory = false;
   const module = () => {

@@ -1,6 +1,10 @@
 // Things that go wrong around a call, after which the library must be whole. The argument says which.
 import assert from 'node:assert/strict';
+import { setTimeout } from 'node:timers/promises';
+import { Backends } from '../../../lib/engine/backends.ts';
 import { backend, ml_dsa65 } from '../../../lib/index.ts';
+import { platform } from '../../../lib/platform/node.ts';
+import { createAlgorithms } from '../../../lib/schemes/every-family.ts';
 
 const message = new Uint8Array(5);
 
@@ -38,6 +42,20 @@ const CASES = {
     }
     await Promise.all(calls);
     await key.publicKey.assertAsync(await key.signAsync(message), message);
+  },
+  async reloaded() {
+    const load = async (times) => {
+      for (let index = 0; index < times; index++) {
+        const backends = new Backends(platform);
+        const dsa = createAlgorithms((core) => backends.chosen(core)).ml_dsa65;
+        await dsa.signBatchAsync(Array(24).fill(message), dsa.generateKey());
+        if (index % 10 === 9) await setTimeout(5, gc());
+      }
+      return process.memoryUsage.rss() / 2 ** 20;
+    };
+    const before = await load(50);
+    const added = (await load(200)) - before;
+    assert(added < 40, `200 loads added ${added} MB`);
   },
   oversized() {
     const key = ml_dsa65.generateKey();
