@@ -77,6 +77,69 @@
 #define PQ_END(name) PQ_SIZE(name)
 #endif
 
+#ifdef __x86_64__
+/* Windows walks a stack by tables, for a debugger, a profiler or an exception, and takes a function with no entry to
+ * have left rsp alone. So an x86-64 function moves rsp only through one of the two pairs below, which make its entry.
+ * The first of a pair comes straight after PQ_FUNCTION, and the second is the function's only return. */
+#ifdef _WIN32
+#define PQ_UNWIND(...) __VA_ARGS__
+#else
+#define PQ_UNWIND(...)
+#endif
+
+.macro pq_take_stack bytes
+  .if (\bytes) > 4096 - 128
+  .error "Windows grows a stack a page at a time, so a larger frame would have to touch each page in turn"
+  .endif
+  sub $(\bytes), %rsp
+.endm
+
+.macro pq_pop_in_reverse register, others:vararg
+  .ifnb \register
+  pq_pop_in_reverse \others
+  pop \register
+  .endif
+.endm
+
+/* Saves some registers, then takes `bytes` of stack, a multiple of 8. Give return_from_frame the same arguments. */
+.macro enter_frame bytes, saved:vararg
+  PQ_UNWIND(.seh_proc .Lframe\@)
+  .irp register, \saved
+  push \register
+  PQ_UNWIND(.seh_pushreg \register)
+  .endr
+  pq_take_stack (\bytes)
+  PQ_UNWIND(.seh_stackalloc \bytes)
+  PQ_UNWIND(.seh_endprologue)
+.endm
+
+.macro return_from_frame bytes, saved:vararg
+  add $(\bytes), %rsp
+  pq_pop_in_reverse \saved
+  ret
+  PQ_UNWIND(.seh_endproc)
+.endm
+
+/* Takes `bytes` of stack at a multiple of 64. The function must leave rbp alone. */
+.macro enter_aligned_frame bytes
+  PQ_UNWIND(.seh_proc .Lframe\@)
+  push %rbp
+  PQ_UNWIND(.seh_pushreg %rbp)
+  mov %rsp, %rbp
+  PQ_UNWIND(.seh_setframe %rbp, 0)
+  PQ_UNWIND(.seh_endprologue)
+  pq_take_stack (\bytes)
+  and $(-64), %rsp
+.endm
+
+.macro return_from_aligned_frame
+  mov %rbp, %rsp
+  pop %rbp
+  ret
+  PQ_UNWIND(.seh_endproc)
+.endm
+#endif
+
 #ifdef __ELF__
 /* Without this note, the linker makes the stack executable. */
 .pushsection .note.GNU-stack, "", %progbits
