@@ -3,15 +3,17 @@
 #include "kernels.h"
 
 #if PQ_RVV_EXTENSIONS
-#include <errno.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/auxv.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 /* From the kernel's asm/hwprobe.h, which older systems lack. */
 enum { HWPROBE_SYSCALL = 258, HWPROBE_EXTENSIONS = 4, HWPROBE_ZBB = 1 << 4 };
+/* From linux/seccomp.h. */
+enum { SECCOMP_FILTERED = 2 };
 
 static void give_up(int signal) { _exit(signal); }
 
@@ -40,14 +42,16 @@ static bool child_survives_zbb(void) {
   return ended && WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
-/* Linux reports Zbb from 6.5. Before 6.4, and under QEMU 7, there is no call to ask with. */
+/* Linux reports Zbb from 6.5. Before 6.4, and under QEMU 7, there is no call to ask with. A sandbox whose list of
+ * calls is older than that may refuse it, or kill the process that makes it, so under a filter it is never made. */
 bool pq_cpu_has_zbb(void) {
   struct {
     int64_t key;
     uint64_t value;
   } pair = {HWPROBE_EXTENSIONS, 0};
-  if (syscall(HWPROBE_SYSCALL, &pair, 1UL, 0UL, NULL, 0UL) == 0) return (pair.value & HWPROBE_ZBB) != 0;
-  return errno == ENOSYS && child_survives_zbb();
+  const bool filtered = prctl(PR_GET_SECCOMP, 0UL, 0UL, 0UL, 0UL) == SECCOMP_FILTERED;
+  if (!filtered && syscall(HWPROBE_SYSCALL, &pair, 1UL, 0UL, NULL, 0UL) == 0) return (pair.value & HWPROBE_ZBB) != 0;
+  return child_survives_zbb();
 }
 
 /* AT_HWCAP, unlike riscv_hwprobe, also says whether this process is allowed the vector unit. Some vendors' kernels set
