@@ -26,10 +26,12 @@ export function source(report: Report, { library, backend }: Figure): string {
 }
 
 export function machine(report: Report): string[] {
-  const { cpu, platform, node, backends, fallbackReason, missingPeers } = report;
+  const { cpu, platform, node, backends, fallbackReason, missingPeers, version, peers = {} } = report;
+  const compared = Object.entries(peers).map((peer) => peer.join(' '));
   return [
     `CPU: ${cpu} (${platform}), Node ${node}`,
     `Back end: ${backends.join(', ')}${fallbackReason ? ` (${fallbackReason})` : ''}`,
+    ...(compared.length > 0 ? [`Compared: pqmagic ${version}, ${compared.join(', ')}`] : []),
     ...(missingPeers?.length ? [`Not available to compare: ${missingPeers.join(', ')}`] : []),
   ];
 }

@@ -6,24 +6,31 @@ import { progress } from './progress.ts';
 import { runBenchmark } from './report.ts';
 import { chart } from './svg.ts';
 import { fullTable, shortTable } from './table.ts';
+import { ownVersion } from './versions.ts';
 
 async function main(): Promise<void> {
   const options = parseOptions(process.argv.slice(2), backend);
-  if (options === 'help') {
-    process.stdout.write(HELP);
+  if (options === 'help' || options === 'version') {
+    process.stdout.write(options === 'help' ? HELP : `${ownVersion()}\n`);
     return;
   }
   const { show, end } = progress(process.stderr, options.seconds);
   const report = await runBenchmark(options, show).finally(end);
   const table = options.quick ? shortTable : fullTable;
-  process.stdout.write(options.json ? `${JSON.stringify(report, null, 2)}\n` : table(report));
+  process.stdout.write(
+    options.json ? `${JSON.stringify(report, null, 2)}\n` : table(report, process.stdout.columns || Infinity),
+  );
   if (options.svg !== undefined) writeFileSync(options.svg, chart(report));
 }
 
 // A reader such as `head` may leave early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') return;
+    if (stream === process.stdout) console.error(`pqmagic-bench: ${error.message}`);
+    process.exitCode = 1;
+  });
+}
 
 main().catch((error: Error) => {
   const misused = error instanceof UsageError;

@@ -1,5 +1,5 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, sep } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { BackendName } from '../../lib/index.ts';
 import {
@@ -33,6 +33,7 @@ Measures pqmagic on this machine: raw calls, key objects, batches and a model of
   --quick            only the raw calls of ML-KEM and ML-DSA, in a short table (default time: ${QUICK_SECONDS})
   --json             print JSON instead of the table
   --svg FILE         also write a chart
+  --version          print pqmagic's version
   --help             print this
 `;
 
@@ -63,6 +64,7 @@ const FLAGS = {
   quick: { type: 'boolean' },
   json: { type: 'boolean' },
   svg: { type: 'string' },
+  version: { type: 'boolean', short: 'v' },
   help: { type: 'boolean', short: 'h' },
 } as const;
 
@@ -108,28 +110,32 @@ function canWrite(path: string): boolean {
     const exists = existsSync(path);
     const target = exists ? path : dirname(path);
     accessSync(target, constants.W_OK);
-    return path !== '' && statSync(target).isDirectory() !== exists;
+    // A path that ends in a separator names a folder, even if there is none.
+    return path !== '' && !path.endsWith('/') && !path.endsWith(sep) && statSync(target).isDirectory() !== exists;
   } catch {
     return false;
   }
 }
 
 /** `backend` is called only once the flags are known to need it, so that --help works on any machine. */
-export function parseOptions(args: string[], backend: () => BackendInfo): Options | 'help' {
+export function parseOptions(args: string[], backend: () => BackendInfo): Options | 'help' | 'version' {
   const {
     algorithm,
     backend: backendName,
     time,
     svg,
     help,
+    version,
     compare = false,
     quick = false,
     json = false,
   } = readFlags(args);
   if (help) return 'help';
+  if (version) return 'version';
   const byDefault = quick ? LATTICE_ALGORITHMS : [...ALL_ALGORITHMS.filter((one) => !isSlow(one)), HANDSHAKE];
   const subjects: string[] = algorithm?.flatMap((list) => list.split(',')).flatMap(subjectsNamed) ?? byDefault;
-  if (svg !== undefined && !canWrite(svg)) throw new UsageError(`--svg cannot write to ${JSON.stringify(svg)}`);
+  if (svg !== undefined && !canWrite(svg))
+    throw new UsageError(`--svg takes a file, and cannot write to ${JSON.stringify(svg)}`);
   const defaultSeconds = quick ? QUICK_SECONDS : DEFAULT_SECONDS;
   return {
     algorithms: ALL_ALGORITHMS.filter((one) => subjects.includes(one)),

@@ -6,6 +6,7 @@ import { measure, type Timing } from '../measure.ts';
 import { type Form, installedPeers, pqmagic } from '../peers/javascript.ts';
 import { BATCH_SIZE, batchTasks, type LabelledTask, type Labels, singleTasks, workload } from '../tasks.ts';
 import type { Options } from './options.ts';
+import { ownVersion, peerVersion } from './versions.ts';
 
 export interface Figure extends Timing {
   library: string;
@@ -15,12 +16,16 @@ export interface Figure extends Timing {
 }
 
 export interface Report {
+  /** pqmagic's. */
+  version: string;
   cpu: string;
   platform: string;
   node: string;
   backends: BackendName[];
   fallbackReason?: string;
   batchSize: number;
+  /** With --compare, the version of each peer, by its name. */
+  peers?: Record<string, string>;
   /** With --compare, the peers that are not installed or lack these algorithms. */
   missingPeers?: string[];
   results: (Omit<Labels, 'contender'> & Figure)[];
@@ -48,12 +53,14 @@ export async function runBenchmark(options: Options, onProgress: (done: number) 
   }
 
   const report: Report = {
+    version: ownVersion(),
     cpu: cpus()[0]?.model.trim() || 'unknown',
     platform: `${process.platform}-${process.arch}`,
     node: process.versions.node,
     backends,
     fallbackReason: backend().fallbackReason,
     batchSize: BATCH_SIZE,
+    peers: missing && Object.fromEntries(peers.map(({ name }) => [name, peerVersion(name)])),
     missingPeers: missing,
     results: [],
     handshakes: [],

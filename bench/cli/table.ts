@@ -40,15 +40,23 @@ function blocks(all: Section[]): string[] {
   return [...columns(algorithms, '<<>>><'), ...columns(handshakes, '<>>><')];
 }
 
+const fits = (lines: string[], width: number): boolean => lines.every(({ length }) => length <= width);
+
+/** The bars are left out where they would wrap. */
+function fittedBlocks(all: Section[], width: number): string[] {
+  const lines = blocks(all);
+  return fits(lines, width) ? lines : lines.map((line) => line.replace(/ +[█-▏]+$/, ''));
+}
+
 const text = (lines: string[]): string => `${lines.join('\n')}\n`;
 
 const unsteady = ({ results, handshakes }: Report): boolean =>
   mean([...results, ...handshakes].map(({ spread }) => spread)) > UNSTEADY_SPREAD;
 
-export function fullTable(report: Report): string {
+export function fullTable(report: Report, width = Infinity): string {
   return text([
     ...machine(report),
-    ...blocks(sections(report)),
+    ...fittedBlocks(sections(report), width),
     '',
     `Longer bars are faster, within one operation. A batch has ${report.batchSize} items, and its figure is for each.`,
     'A figure is the fastest run on each input, averaged. For hedged signing and handshakes, whose work',
@@ -57,14 +65,30 @@ export function fullTable(report: Report): string {
   ]);
 }
 
-/** A line for each algorithm and library, for a report of raw calls. */
-export function shortTable(report: Report): string {
-  const lines = new Map<string, string[]>();
+type Result = Report['results'][number];
+
+/** For a peer's result, how many times as fast pqmagic's first back end is. */
+function ratio({ results }: Report, { backend, algorithm, operation, perSecond }: Result): string {
+  const ours = results.find((one) => one.backend && one.algorithm === algorithm && one.operation === operation);
+  return backend || !ours ? '' : `${(ours.perSecond / perSecond).toFixed(1)}×`;
+}
+
+/** For a report of raw calls: a line for each algorithm and library or, if that is too wide, for each operation. */
+export function shortTable(report: Report, width = Infinity): string {
+  const compared = report.results.some(({ backend }) => !backend);
+  const groups = new Map<string, string[][]>();
   for (const result of report.results) {
     const label = [result.algorithm, source(report, result)].filter(Boolean).join(', ');
-    lines.set(label, [...(lines.get(label) ?? [label]), result.operation, whole(result.perSecond)]);
+    const cells = [result.operation, whole(result.perSecond), ...(compared ? [ratio(report, result)] : [])];
+    groups.set(label, [...(groups.get(label) ?? []), cells]);
   }
-  const table =
-    lines.size > 0 ? ['', 'Operations a second, on raw bytes', ...columns([...lines.values()], '<>>>>>>')] : [];
-  return text([...machine(report), ...table, ...blocks(sections({ ...report, results: [] }))]);
+  const across = columns(
+    [...groups].map(([label, rows]) => [label, ...rows.flat()]),
+    `<${'>'.repeat(9)}`,
+  );
+  const indented = columns([...groups.values()].flat(), '<>>').map((line) => `  ${line}`);
+  const down = [...groups].flatMap(([label, rows]) => [label, ...indented.splice(0, rows.length)]);
+  const title = `Operations a second, on raw bytes${compared ? ', and how many times as fast pqmagic is' : ''}`;
+  const table = groups.size > 0 ? ['', title, ...(fits(across, width) ? across : down)] : [];
+  return text([...machine(report), ...table, ...fittedBlocks(sections({ ...report, results: [] }), width)]);
 }
