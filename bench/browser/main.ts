@@ -1,7 +1,7 @@
 import { backend, ml_dsa65, ml_kem768 } from 'pqmagic';
 import { whole } from '../figures.ts';
 import { geometricMean } from '../measure.ts';
-import type { Race, Report } from './race.ts';
+import type { Race, Report, Rival } from './race.ts';
 
 const find = <Found extends HTMLElement>(selector: string) => document.querySelector(selector) as Found;
 const hex = (bytes: Uint8Array) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
@@ -33,24 +33,32 @@ function showSignature() {
   const encode = (text: string) => new TextEncoder().encode(text);
   const { publicKey, secretKey } = ml_dsa65.keygen();
   const signature = ml_dsa65.sign(encode('pay 10'), secretKey);
-  const verdict = (text: string) => (ml_dsa65.verify(signature, encode(text), publicKey) ? 'accepted' : 'rejected');
+  const outcome = (text: string) => (ml_dsa65.verify(signature, encode(text), publicKey) ? 'accepted' : 'rejected');
   showFacts('#signature', {
     Algorithm: `${ml_dsa65.name}, on ${backend().name}`,
     'Signing “pay 10”': `${signature.length} bytes: ${hex(signature)}`,
-    'Verifying “pay 10”': verdict('pay 10'),
-    'Verifying “pay 99”': verdict('pay 99'),
+    'Verifying “pay 10”': outcome('pay 10'),
+    'Verifying “pay 99”': outcome('pay 99'),
   });
 }
 
-function drawRace(race: Race) {
-  const bars = (['pqmagic', 'noble'] as const).map((name) => {
-    const bar = element('div', `bar ${name}`, whole(race[name]));
+const RIVALS: Record<Rival, string> = { noble: '@noble/post-quantum', webcrypto: "this browser's WebCrypto" };
+
+function drawRace(rival: Rival, { operation, ours, theirs }: Race) {
+  const bars = Object.entries({ pqmagic: ours, [rival]: theirs }).map(([name, rate]) => {
+    const bar = element('div', `bar ${name}`, whole(rate));
     bar.title = name;
-    bar.style.setProperty('--share', `${race[name] / Math.max(race.pqmagic, race.noble)}`);
+    bar.style.setProperty('--share', `${rate / Math.max(ours, theirs)}`);
     return bar;
   });
-  const ratio = element('strong', '', `${(race.pqmagic / race.noble).toFixed(1)}×`);
-  return element('div', 'race', race.operation, element('div', '', ...bars), ratio);
+  const ratio = element('strong', '', `${(ours / theirs).toFixed(1)}×`);
+  return element('div', 'race', operation, element('div', '', ...bars), ratio);
+}
+
+function verdict(ratios: Record<Rival, number[]>): string {
+  const against = (rival: Rival) => `${geometricMean(ratios[rival]).toFixed(1)}× as fast as ${RIVALS[rival]}`;
+  const own = ratios.webcrypto.length > 0 ? `, and ${against('webcrypto')}.` : '. WebCrypto here has none of these.';
+  return `Done. As a geometric mean, pqmagic is ${against('noble')}${own}`;
 }
 
 function showError({ message }: { message?: string }) {
@@ -66,19 +74,20 @@ function startRace() {
   find('#status').textContent = 'Starting…';
   find('#chart').replaceChildren();
 
-  const ratios: number[] = [];
+  const ratios: Record<Rival, number[]> = { noble: [], webcrypto: [] };
   const worker = new Worker(new URL('./race.ts', import.meta.url), { type: 'module' });
   worker.onerror = showError;
   worker.onmessage = ({ data: report }: MessageEvent<Report>) => {
     if ('error' in report) return showError({ message: report.error });
     progress.value = report.progress;
     find('#status').textContent = `Measuring ${report.algorithm}…`;
-    if (!report.races) return;
-    find('#chart').append(element('div', '', element('h3', '', report.algorithm), ...report.races.map(drawRace)));
-    ratios.push(...report.races.map((race) => race.pqmagic / race.noble));
+    const { algorithm, rival, races } = report;
+    if (!races) return;
+    const title = element('h3', '', `${algorithm}, against ${RIVALS[rival]}`);
+    find('#chart').append(element('div', `against-${rival}`, title, ...races.map((race) => drawRace(rival, race))));
+    ratios[rival].push(...races.map(({ ours, theirs }) => ours / theirs));
     if (report.progress < 1) return;
-    const mean = geometricMean(ratios);
-    find('#status').textContent = `Done. As a geometric mean, pqmagic is ${mean.toFixed(1)}× as fast.`;
+    find('#status').textContent = verdict(ratios);
     again.disabled = false;
     worker.terminate();
   };

@@ -1,38 +1,59 @@
-// The worker: it times each operation of pqmagic and of noble, and reports as it goes.
+// The worker: it times each operation of pqmagic and of its rivals, and reports as it goes.
 import * as nobleDsa from '@noble/post-quantum/ml-dsa.js';
 import * as nobleKem from '@noble/post-quantum/ml-kem.js';
 import * as library from 'pqmagic';
 import { measure } from '../measure.ts';
-import { noble, pqmagic } from '../peers/javascript.ts';
-import { LATTICE_ALGORITHMS } from '../subjects.ts';
+import { type Contender, type Form, noble, pqmagic, webCrypto } from '../peers/javascript.ts';
+import { HYBRID_ALGORITHMS, LATTICE_ALGORITHMS } from '../subjects.ts';
 import { singleTasks, workload } from '../tasks.ts';
+
+export type Rival = 'noble' | 'webcrypto';
 
 /** In operations a second. */
 export interface Race {
   operation: string;
-  pqmagic: number;
-  noble: number;
+  ours: number;
+  theirs: number;
 }
 
-export type Report = { progress: number; algorithm: string; races?: Race[] } | { error: string };
+export type Report = { progress: number; algorithm: string; rival: Rival; races?: Race[] } | { error: string };
+
+interface Heat {
+  algorithm: string;
+  rival: Rival;
+  contender: Contender;
+  /** Both sides take this form. WebCrypto has only key objects. */
+  form: Form;
+}
 
 const SECONDS_EACH = 2;
 
 const report = (message: Report) => postMessage(message);
 
+async function listHeats(): Promise<Heat[]> {
+  const contender = noble({ ...nobleKem, ...nobleDsa });
+  const heats = LATTICE_ALGORITHMS.map((algorithm): Heat => ({ algorithm, rival: 'noble', contender, form: 'raw' }));
+  for (const algorithm of [...LATTICE_ALGORITHMS, ...HYBRID_ALGORITHMS]) {
+    const own = await webCrypto(crypto.subtle, [algorithm]).catch(() => undefined);
+    if (own) heats.push({ algorithm, rival: 'webcrypto', contender: own, form: 'key object' });
+  }
+  return heats;
+}
+
 async function raceAll() {
-  for (const [index, algorithm] of LATTICE_ALGORITHMS.entries()) {
+  const heats = await listHeats();
+  for (const [index, { algorithm, rival, contender, form }] of heats.entries()) {
     const work = workload(library, algorithm);
-    const ours = await singleTasks(pqmagic(library), work, 'raw');
-    const theirs = await singleTasks(noble({ ...nobleKem, ...nobleDsa }), work, 'raw');
-    const progress = (done: number) => (index + done) / LATTICE_ALGORITHMS.length;
+    const ours = await singleTasks(pqmagic(library), work, form);
+    const theirs = await singleTasks(contender, work, form);
+    const progress = (done: number) => (index + done) / heats.length;
     const timings = await measure([...ours, ...theirs], {
       seconds: SECONDS_EACH,
-      onProgress: (done) => report({ algorithm, progress: progress(done) }),
+      onProgress: (done) => report({ algorithm, rival, progress: progress(done) }),
     });
     const rate = (task: number) => 1e6 / timings[task].microseconds;
-    const races = ours.map(({ operation }, i) => ({ operation, pqmagic: rate(i), noble: rate(ours.length + i) }));
-    report({ algorithm, progress: progress(1), races });
+    const races = ours.map(({ operation }, i) => ({ operation, ours: rate(i), theirs: rate(ours.length + i) }));
+    report({ algorithm, rival, progress: progress(1), races });
   }
 }
 

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { createServer } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
+import { HYBRID_ALGORITHMS, LATTICE_ALGORITHMS } from '../../bench/subjects.ts';
 import { root } from '../../scripts/build/sources.js';
 import { launchChromium } from '../../scripts/check/chromium.ts';
 
-test('the benchmark page exchanges a key, signs, and finishes its 18 races', async () => {
+test("the benchmark page exchanges a key, signs, and races noble and the browser's WebCrypto", async () => {
   await import('../../scripts/build/bundle.ts');
   const settings = { root: join(root, 'bench/browser'), server: { host: '127.0.0.1', port: 0 } };
   const server = await (await createServer({ ...settings, logLevel: 'warn' })).listen();
@@ -21,7 +22,13 @@ test('the benchmark page exchanges a key, signs, and finishes its 18 races', asy
   expect(sent).toMatch(/^[0-9a-f]{64}$/);
   expect(received).toBe(sent);
   expect((await page.locator('#signature dd').allTextContents()).slice(2)).toEqual(['accepted', 'rejected']);
-  expect(await page.locator('.race strong').allTextContents()).toEqual(
-    Array(18).fill(expect.stringMatching(/^\d+\.\d×$/)),
+  const ratios = (rival: string) => page.locator(`.against-${rival} strong`).allTextContents();
+  const ratio = expect.stringMatching(/^\d+\.\d×$/);
+  expect(await ratios('noble')).toEqual(Array(18).fill(ratio));
+  const own = await page.evaluate(
+    (names) => names.filter((name) => SubtleCrypto.supports('generateKey', name)),
+    [...LATTICE_ALGORITHMS, ...HYBRID_ALGORITHMS],
   );
+  expect(own).toContain('ML-DSA-65');
+  expect(await ratios('webcrypto')).toEqual(Array(3 * own.length).fill(ratio));
 });
