@@ -1,14 +1,13 @@
-// The kernel tests, built by the module's own compiler and flags, and the vectors in Chromium.
+// The kernel tests, built by the module's own compiler and flags, and the vectors in each browser engine.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { wasmBytes } from '../../lib/platform/files.ts';
 import { IMPLEMENTATIONS } from '../../lib/schemes/every-family.ts';
 import { list, root } from '../../scripts/build/sources.js';
-import { launchChromium } from '../../scripts/check/chromium.ts';
 import { emscripten, MODULES, sharedSources, toolchainEnvironment } from '../../wasm/emscripten.ts';
+import { ENGINES, openPage } from '../browsers.ts';
 import { readVectors } from '../conformance/register.ts';
 import { SUITES } from '../conformance/suites.ts';
 import { failedKernels, fieldDigest } from './kernel-tests.ts';
@@ -54,30 +53,33 @@ describe('in Node', () => {
   });
 });
 
-describe('in Chromium', () => {
-  let browser: Browser;
-  let page: Page;
+const entryPoints = [join(root, 'test/wasm/page.ts')];
+const { outputFiles } = await build({ entryPoints, bundle: true, globalName: 'exported', write: false });
 
+function read(path: string) {
+  if (path === 'kernel-tests') return kernelTests;
+  const family = IMPLEMENTATIONS.map(({ family }) => family).find(({ id }) => path === `module-${id}`);
+  return family ? wasmBytes(family.name.toLowerCase()) : readVectors(path);
+}
+
+describe.each(ENGINES)('in %s', (_, engine) => {
+  let page: Awaited<ReturnType<typeof openPage>>;
   beforeAll(async () => {
-    const entryPoints = [join(root, 'test/wasm/page.ts')];
-    const { outputFiles } = await build({ entryPoints, bundle: true, globalName: 'tests', write: false });
-    browser = await launchChromium();
-    page = await browser.newPage();
-    await page.exposeFunction('readVectors', readVectors);
-    await page.addScriptTag({ content: outputFiles[0].text });
+    page = await openPage(engine, outputFiles[0].text, read);
   });
-  afterAll(() => browser?.close());
-
-  const call = (name: string, ...args) =>
-    page.evaluate(([name, ...args]) => globalThis.tests[name](...args), [name, ...args]);
+  afterAll(() => page?.close());
 
   test('the kernels agree with the portable ones, at the extremes of their bounds', async () => {
-    expect(await call('failedKernels', new Uint8Array(kernelTests))).toEqual([]);
+    expect(await page.call('testKernels')).toEqual([]);
+  });
+
+  test('a fault in the page comes back as a failure', async () => {
+    expect(await page.call('testKernels', 'wrong bit')).toEqual(['mlkem: compress']);
+    await expect(page.call('testKernels', 'read past the end')).rejects.toThrow(/out of bounds/i);
   });
 
   test.each(SUITES.map(([name], index) => [name, index]))('the modules pass %s', async (_, index) => {
-    const modules = [];
-    for (const { family } of IMPLEMENTATIONS) modules[family.id] = new Uint8Array(wasmBytes(family.name.toLowerCase()));
-    expect(await call('runSuite', modules, index)).toBeGreaterThan(0);
+    const families = IMPLEMENTATIONS.map(({ family }) => family.id);
+    expect(await page.call('runSuite', families, index)).toBeGreaterThan(0);
   });
 });

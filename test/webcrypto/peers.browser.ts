@@ -1,50 +1,39 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { afterAll, expect, test } from 'vitest';
-import { launchChromium } from '../../scripts/check/chromium.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { chromium, ENGINES, openPage } from '../browsers.ts';
 import { inNode26 } from '../interop/programs.ts';
 import { built } from './built.ts';
 import { CHECKED_TOKENS, KEM_NAMES } from './peers.ts';
 
 const peers = new URL('peers.ts', import.meta.url);
 const paths = [built('browser/webcrypto.js'), peers].map((url) => fileURLToPath(url));
+const contents = `${paths.map((path) => `export * from ${JSON.stringify(path)};`).join('\n')}
+export const has = (name) => SubtleCrypto.supports?.('importKey', name) ?? false;`;
 const { outputFiles } = await build({
-  stdin: { contents: paths.map((path) => `export * from ${JSON.stringify(path)};`).join('\n'), resolveDir: '/' },
+  stdin: { contents, resolveDir: '/' },
   bundle: true,
-  globalName: 'peers',
+  globalName: 'exported',
   write: false,
 });
 
-// WebCrypto needs a secure context, which the loopback address is.
-const server = createServer((_, response) => response.end()).listen(0, '127.0.0.1');
-await once(server, 'listening');
-afterAll(() => server.close());
-
 test.each([
+  ...ENGINES.map(([name, engine]) => [name, engine, {}, []]),
+  ['Chromium, taken over', chromium(), { prefer: 'pqmagic' }, []],
   [
-    'with no post-quantum algorithm of its own',
-    ['--disable-blink-features=WebCryptoPQC'],
+    'Chromium with no post-quantum algorithm of its own',
+    chromium(['--disable-blink-features=WebCryptoPQC']),
+    {},
     ['MLKEM768-X25519', 'ML-DSA-65'],
   ],
-  ['as it comes', [], []],
-])("in Chromium %s, jose's tokens and hpke's messages pass both ways with Node 26", async (_, flags, lacking) => {
-  const browser = await launchChromium(flags);
-  try {
-    const page = await browser.newPage();
-    await page.goto(`http://127.0.0.1:${server.address().port}/`);
-    await page.addScriptTag({ content: outputFiles[0].text });
-    for (const name of lacking)
-      expect(await page.evaluate(`SubtleCrypto.supports?.('importKey', '${name}')`)).toBeFalsy();
+])("in %s, jose's tokens and hpke's messages pass both ways with Node 26", async (_, engine, options, lacking) => {
+  const { call, close } = await openPage(engine, outputFiles[0].text);
+  onTestFinished(close);
+  for (const name of lacking) expect(await call('has', name)).toBe(false);
 
-    const inPage = (name, input) => page.evaluate(`peers.${name}(${JSON.stringify(input) ?? ''})`);
-    await inPage('install');
-    expect(inNode26(peers, 'checkTokens', await inPage('issueTokens'))).toEqual(CHECKED_TOKENS);
-    expect(await inPage('checkTokens', inNode26(peers, 'issueTokens'))).toEqual(CHECKED_TOKENS);
-    expect(inNode26(peers, 'openMessages', await inPage('sealMessages'))).toEqual(KEM_NAMES);
-    expect(await inPage('openMessages', inNode26(peers, 'sealMessages'))).toEqual(KEM_NAMES);
-  } finally {
-    await browser.close();
-  }
+  await call('install', options);
+  expect(inNode26(peers, 'checkTokens', await call('issueTokens'))).toEqual(CHECKED_TOKENS);
+  expect(await call('checkTokens', inNode26(peers, 'issueTokens'))).toEqual(CHECKED_TOKENS);
+  expect(inNode26(peers, 'openMessages', await call('sealMessages'))).toEqual(KEM_NAMES);
+  expect(await call('openMessages', inNode26(peers, 'sealMessages'))).toEqual(KEM_NAMES);
 });
