@@ -32,6 +32,10 @@ function attempt<Result>(action: () => Result): Result | Refusal {
   }
 }
 
+/** The back ends, fastest first. */
+const ranking = ({ wasmBeatsPortable }: Family): readonly BackendName[] =>
+  wasmBeatsPortable ? [...BACKEND_NAMES.slice(0, -2), 'wasm', 'portable'] : BACKEND_NAMES;
+
 export class Backends {
   readonly #platform: Platform;
   /** By back end and family. */
@@ -49,7 +53,7 @@ export class Backends {
 
   /** The engine behind the package's own exports of a family. */
   chosen(core: Core): Engine {
-    return this.#choose((name) => this.#open(name, core)).opened;
+    return this.#choose(core.family, (name) => this.#open(name, core)).opened;
   }
 
   /** The engine of a family on a back end that `check` has passed. */
@@ -62,9 +66,10 @@ export class Backends {
     this.#insist(call, name, (name) => this.#probe(name));
   }
 
+  /** Where the families differ, it speaks for ML-KEM. */
   describe(): BackendInfo {
-    const { name, fallbackReason } = this.#choose((name) => this.#probe(name));
-    const available = BACKEND_NAMES.filter((each) => !(this.#probe(each) instanceof Refusal));
+    const { name, fallbackReason } = this.#choose(ML_KEM, (name) => this.#probe(name));
+    const available = ranking(ML_KEM).filter((each) => !(this.#probe(each) instanceof Refusal));
     return fallbackReason ? { name, available, fallbackReason } : { name, available };
   }
 
@@ -78,7 +83,7 @@ export class Backends {
     throw new PqError('ERR_PQ_BACKEND', `${call}: the ${name} back end cannot run here: ${opened.reason}`);
   }
 
-  #choose<Opened>(open: (name: BackendName) => Opened | Refusal) {
+  #choose<Opened>(family: Family, open: (name: BackendName) => Opened | Refusal) {
     // Read once, so that every family goes by the same value.
     this.#forced ??= this.#platform.forcedBackend?.() ?? '';
     if (this.#forced) {
@@ -86,7 +91,7 @@ export class Backends {
       return { name: this.#forced as BackendName, opened, fallbackReason: '' };
     }
     const reasons = new Set<string>();
-    for (const name of BACKEND_NAMES) {
+    for (const name of ranking(family)) {
       const opened = open(name);
       if (!(opened instanceof Refusal)) return { name, opened, fallbackReason: [...reasons].join('; ') };
       if (!opened.expected) reasons.add(opened.reason);
