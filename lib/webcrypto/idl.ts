@@ -10,16 +10,18 @@ export function fail(name: ExceptionName, message: string): never {
   throw new (hostGlobal('DOMException'))(message, name);
 }
 
-/** Runs `work`, turning a PqError into a DOMException. A failure of the platform is never blamed on the data. */
+/** Turns a PqError into a DOMException. A failure of the platform is never blamed on the data. */
+export function rethrowAs(name: ExceptionName, error: unknown): never {
+  if (!(error instanceof PqError)) throw error;
+  const platformFailed = error.code === 'ERR_PQ_BACKEND' || error.code === 'ERR_PQ_RANDOM';
+  return fail(platformFailed ? 'OperationError' : name, error.message);
+}
+
 export function failingAs<Result>(name: ExceptionName, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof PqError)) throw error;
-    return fail(
-      error.code === 'ERR_PQ_BACKEND' || error.code === 'ERR_PQ_RANDOM' ? 'OperationError' : name,
-      error.message,
-    );
+    return rethrowAs(name, error);
   }
 }
 

@@ -1,11 +1,13 @@
 // The methods of SubtleCrypto. Each serves pqmagic's algorithms and keys, and gives undefined for any other call.
 
 import { backends } from '../engine/backends.ts';
+import { PIECE_COST } from '../engine/scheduler.ts';
 import { LONGEST_DIGEST, shake256 } from '../engine/shake.ts';
 import type { DecapsulationKey, EncapsulationKey, SigningKey, VerifyingKey } from '../index.ts';
 import { hostGlobal } from '../platform/globals.ts';
 import { mlKem } from '../schemes/ml-kem.ts';
-import { fail, failingAs, isDetached, nameOf, toBytes, toFormat, toUsages } from './idl.ts';
+import { algorithmNamed, type DsaAlgorithm } from '../table/algorithms.ts';
+import { fail, failingAs, isDetached, nameOf, rethrowAs, toBytes, toFormat, toUsages } from './idl.ts';
 import { isKey, type KeyObject, stateOf } from './key.ts';
 import { exportKey, generateKey, getPublicKey, importKey, isDsa, SCHEMES, type Scheme } from './key-data.ts';
 import { METHODS, type Method, type Methods, type Platform } from './platform.ts';
@@ -112,8 +114,16 @@ export function createSubtle(names: ReadonlySet<string>, platform: Platform): Me
     },
     sign(algorithm, key, data) {
       const object = objectFor<SigningKey>('sign', algorithm, key);
-      const sign = () => object?.sign(toBytes('data', data), { context: contextOf(algorithm) }).buffer;
-      return failingAs('OperationError', sign);
+      if (!object) return undefined;
+      const [message, options] = [toBytes('data', data), { context: contextOf(algorithm) }];
+      if (algorithmNamed<DsaAlgorithm>(object.algorithm).cost.sign <= PIECE_COST) {
+        return failingAs('OperationError', () => object.sign(message, options).buffer);
+      }
+      // This would hold up the event loop. WebCrypto lets the caller change its data as soon as the call returns.
+      return object.signAsync(message.slice(), options).then(
+        ({ buffer }) => buffer,
+        (error) => rethrowAs('OperationError', error),
+      );
     },
     verify(algorithm, key, signature, data) {
       const object = objectFor<VerifyingKey>('verify', algorithm, key);
