@@ -1,8 +1,14 @@
+// Globals that some hosts lack, such as jsdom and React Native. Ask at each use, since a polyfill may come late.
+
 import { PqError } from '../checks/errors.ts';
 
-/** A global that some hosts lack, such as jsdom and React Native. Ask at each use, since a polyfill may come late. */
-export function hostGlobal<Name extends keyof typeof globalThis>(name: Name): (typeof globalThis)[Name] {
-  const value = globalThis[name];
-  if (!value) throw new PqError('ERR_PQ_BACKEND', `This runtime has no ${name}. Define it as a global.`);
-  return value;
+function lacking(name: string): never {
+  throw new PqError('ERR_PQ_BACKEND', `This runtime has no ${name}. Define it as a global.`);
 }
+
+export const hostGlobal = <Name extends keyof typeof globalThis>(name: Name): (typeof globalThis)[Name] =>
+  globalThis[name] ?? lacking(name);
+
+/** `crypto`, once it is known to give random bytes. */
+export const hostRandom = (): Pick<Crypto, 'getRandomValues'> =>
+  typeof globalThis.crypto?.getRandomValues === 'function' ? crypto : lacking('crypto.getRandomValues');

@@ -1,4 +1,4 @@
-// Cloudflare Workers and Vercel's edge runtime may not compile WebAssembly at run time, so there the build imports each module.
+// Cloudflare Workers and Vercel's edge runtime may not compile WebAssembly, so there the build imports each module.
 import type { Platform } from './binary.ts';
 
 export const platform: Platform = { isolatesRequests: true };

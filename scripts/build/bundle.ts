@@ -52,23 +52,30 @@ const importModules = (specifier: (name: string) => string): Plugin => ({
 interface Host {
   platform: string;
   modules: Plugin;
+  /** Globals to compile away. */
+  define?: Record<string, string>;
 }
 
 /** The builds that are ES modules, each in a folder named for its export condition. */
 const HOSTS: Record<string, Host> = {
   browser: { platform: 'browser', modules: embedModules },
   workerd: { platform: 'workerd', modules: importModules((name) => `./${name}.wasm`) },
-  // Vercel's bundlers give a compiled module only for this suffix.
-  'edge-light': { platform: 'workerd', modules: importModules((name) => `../workerd/${name}.wasm?module`) },
+  'edge-light': {
+    platform: 'workerd',
+    // Vercel's bundlers give a compiled module only for this suffix.
+    modules: importModules((name) => `../workerd/${name}.wasm?module`),
+    // Next.js warns at the very name, and puts a function that throws in its place.
+    define: { MessageChannel: 'undefined' },
+  },
 };
 
-function buildLibrary({ platform, modules }: Host, output: OutputOptions) {
+function buildLibrary({ platform, modules, define = {} }: Host, output: OutputOptions) {
   return build({
     input: Object.fromEntries(ENTRIES.map((name) => [name, at(`lib/${name}.ts`)])),
     platform: 'neutral',
     makeAbsoluteExternalsRelative: false,
     preserveEntrySignatures: 'strict',
-    transform: { target: TARGET },
+    transform: { target: TARGET, define },
     plugins: [
       redirect({
         'lib/platform/node.ts': `lib/platform/${platform}.ts`,

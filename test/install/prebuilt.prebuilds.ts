@@ -61,7 +61,12 @@ async function windowsNode() {
 const X64_VECTOR = expect.stringMatching(/^avx(2|512)$/);
 const RUNS: [string, () => Promise<string[]>, unknown][] = [
   ['linux-x64-glibc', async () => ['node'], X64_VECTOR],
-  ['linux-x64-glibc without AVX2', async () => ['qemu-x86_64', '-cpu', 'Nehalem', process.execPath], 'portable'],
+  ['linux-x64-glibc without AVX2', async () => ['qemu-x86_64', '-cpu', 'Nehalem', process.execPath], 'wasm'],
+  [
+    'linux-x64-glibc without AVX2 or WebAssembly',
+    async () => ['qemu-x86_64', '-cpu', 'Nehalem', process.execPath, '--no-expose-wasm'],
+    'portable',
+  ],
   ['linux-x64-musl', () => muslNode('x86_64', 'amd64'), 'avx2'],
   ['linux-arm64-glibc', () => glibcNode('aarch64', 'arm64', 'max'), 'neon'],
   ['linux-arm64-glibc without SHA3', () => glibcNode('aarch64', 'arm64', 'cortex-a53'), 'neon'],

@@ -49,7 +49,10 @@ describe('Node', () => {
   });
 
   test('falls back to WebAssembly under --no-addons', async () => {
-    expect(await answerOf(project, ['node', '--no-addons', 'import.mjs'])).toMatchObject(WASM);
+    expect(await answerOf(project, ['node', '--no-addons', 'import.mjs'])).toMatchObject({
+      ...WASM,
+      reason: expect.stringContaining('drop --no-addons'),
+    });
   });
 
   test('says what to change when it has neither addons nor WebAssembly', async () => {
@@ -97,10 +100,15 @@ describe('a back end bundled to one file', () => {
   });
 });
 
-test.each(['node', 'jsdom'])('Jest runs it natively in its %s environment', async (environment) => {
-  const ANSWER_FILE = join(scratch, `jest-${environment}.json`);
-  const flags = environment === 'node' ? [] : ['--env', tool('jest-environment-jsdom')];
-  await execute(project, ['node', tool('jest/bin/jest.js'), ...flags], { ANSWER_FILE });
+test.each([
+  ['jest', 'node'],
+  ['jest', 'jest-environment-jsdom'],
+  ['jest-29', 'node'],
+  ['jest-29', 'jest-29-jsdom'],
+])('%s runs it natively in the environment %s', async (jest, environment) => {
+  const ANSWER_FILE = join(scratch, `${jest}-${environment}.json`);
+  const flags = environment === 'node' ? [] : ['--env', tool(environment)];
+  await execute(project, ['node', tool(`${jest}/bin/jest.js`), ...flags], { ANSWER_FILE });
   expect(JSON.parse(readFileSync(ANSWER_FILE, 'utf8'))).toMatchObject(NATIVE);
 });
 
@@ -120,7 +128,7 @@ describe('Deno', () => {
   });
 
   test('runs WebAssembly without it', async () => {
-    expect(await deno('--allow-read')).toMatchObject(WASM);
+    expect(await deno('--allow-read')).toMatchObject({ ...WASM, reason: expect.stringContaining('with --allow-ffi') });
   });
 });
 
