@@ -22,7 +22,7 @@ async function zig(invocations: string[][]) {
 
 /**
  * An import library would name node.exe, and the addon would then fail in Electron, Bun or a renamed Node.
- * This C fills the import pointers from whichever program loads the addon.
+ * This C fills the import pointers from whichever program loads the addon, or else from its libnode.dll.
  */
 function windowsImports(): string {
   const names = Object.values(headers.symbols.v8).flat();
@@ -30,6 +30,7 @@ function windowsImports(): string {
 ${names.map((name) => `FARPROC __imp_${name};`).join('\n')}
 __attribute__((constructor(101))) static void import_node_api(void) {
   HMODULE host = GetModuleHandleW(NULL);
+  if (GetProcAddress(host, "napi_create_function") == NULL) host = GetModuleHandleW(L"libnode.dll");
 ${names.map((name) => `  __imp_${name} = GetProcAddress(host, "${name}");`).join('\n')}
 }
 `;

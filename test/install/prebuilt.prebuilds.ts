@@ -1,11 +1,23 @@
 // Runs each cross-built addon that Linux on x64 can run, inside a real Node for its platform.
 // Needs Debian's qemu-user, mmdebstrap, wine and wine64, and pip. The runtimes are fetched once, into .cache.
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { root } from '../../scripts/build/sources.js';
-import { missingKernels, nameOf, TARGETS } from '../../scripts/release/targets.ts';
+import { findZig } from '../../scripts/check/needs.ts';
+import { missingKernels, nameOf, pathOf, TARGETS } from '../../scripts/release/targets.ts';
 import { on } from './expected.ts';
 import { createProject, execute } from './workspace.ts';
 
@@ -75,16 +87,62 @@ const RUNS: [string, () => Promise<string[]>, unknown][] = [
   ['win32-x64', windowsNode, X64_VECTOR],
 ];
 
+/** What a command prints. It goes through a file, because Node cannot write to a Linux pipe from inside Wine. */
+async function printed(...command: string[]) {
+  await execute(project, ['sh', '-c', '"$@" </dev/null >answer 2>&1 || ! cat answer', 'sh', ...command]);
+  return readFileSync(join(project, 'answer'), 'utf8').replaceAll('\r', '');
+}
+
 test.each(RUNS)('the prebuild runs on %s', async (_, node, backend) => {
-  // Node cannot write to a Linux pipe from inside Wine.
-  await execute(project, [
-    'sh',
-    '-c',
-    '"$@" import.mjs </dev/null >answer 2>&1 || ! cat answer',
-    'sh',
-    ...(await node()),
-  ]);
-  expect(JSON.parse(readFileSync(join(project, 'answer'), 'utf8'))).toEqual(on(backend));
+  expect(JSON.parse(await printed(...(await node()), 'import.mjs'))).toEqual(on(backend));
+});
+
+describe('under Wine', () => {
+  const wine = async () => (await windowsNode()).slice(0, -1);
+  const compile = (output: string, ...args: string[]) =>
+    execute(root, [
+      findZig(),
+      'cc',
+      '-target',
+      'x86_64-windows-gnu',
+      '-O2',
+      '-Inative',
+      ...args,
+      '-o',
+      join(project, output),
+    ]);
+
+  test('the prebuild loads from a path of more than 260 characters', async () => {
+    const deep = join(...Array(6).fill('a-folder-with-a-name-that-is-fifty-characters-long'));
+    for (const path of ['node_modules', 'probe.js', 'require.cjs']) {
+      cpSync(join(project, path), join(project, deep, path), { recursive: true });
+    }
+    writeFileSync(join(project, 'deep.cjs'), `require('./${deep}/require.cjs');`);
+    expect(JSON.parse(await printed(...(await windowsNode()), 'deep.cjs'))).toEqual(on(X64_VECTOR));
+  });
+
+  test('the prebuild finds Node-API in libnode.dll', async () => {
+    const names = Object.values(createRequire(import.meta.url)('node-api-headers').symbols.v8).flat();
+    const exports = join(project, 'libnode.def');
+    writeFileSync(exports, `EXPORTS\n${names.map((name) => `${name}=reached\n`).join('')}`);
+    await compile('libnode.dll', '-shared', '-DLIBNODE', 'test/install/windows/embedder.c', exports);
+    await compile('embedder.exe', 'test/install/windows/embedder.c');
+    const addon = `node_modules/pqmagic/${pathOf({ platform: 'win32', arch: 'x64' })}`.replaceAll('/', '\\');
+    expect(await printed(...(await wine()), 'embedder.exe', addon)).toBe('the addon called libnode.dll\n');
+  });
+
+  test.each([
+    ['unwinds at every instruction', [], 'unwinds'],
+    ['is lost without its unwind data', ['-U_WIN32'], 'lost'],
+  ])('a frame of either kind %s', async (_, flags, outcome) => {
+    const objects = ['keccak1', 'keccak4'];
+    for (const name of objects) await compile(`${name}.o`, '-c', ...flags, `native/backends/avx2/${name}.S`);
+    const parts = ['native/backends/constants.c', ...objects.map((name) => join(project, `${name}.o`))];
+    await compile('unwind.exe', 'test/install/windows/unwind.c', ...parts);
+    expect(await printed(...(await wine()), 'unwind.exe')).toBe(
+      objects.map((name) => `pq_avx2_${name}: ${outcome}\n`).join(''),
+    );
+  });
 });
 
 test.each(TARGETS.map((target) => [nameOf(target), target] as const))('%s holds its vector back ends', (_, target) => {

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { describe, expect, inject, test } from 'vitest';
@@ -143,6 +143,14 @@ test('workerd runs WebAssembly, when bundled as Wrangler bundles', async () => {
     loader: { '.wasm': 'copy' },
     assetNames: '[name]',
   });
+  const modules = readdirSync(join(project, 'out/workerd')).map((name) => {
+    return `(name = "${name}", ${name.endsWith('.wasm') ? 'wasm' : 'esModule'} = embed "out/workerd/${name}")`;
+  });
+  // The first module is the main one, and cloudflare.js sorts first.
+  const worker = `(compatibilityDate = "2024-01-01", modules = [${modules.sort()}])`;
+  const config = `using Workerd = import "/workerd/workerd.capnp";
+    const config :Workerd.Config = (services = [(name = "main", worker = ${worker})]);`;
+  writeFileSync(join(project, 'workerd.capnp'), config);
   const { stdout, stderr } = await execute(project, [binary('@cloudflare', 'bin/workerd'), 'test', 'workerd.capnp']);
   expect(JSON.parse(/answer (\{.*\})/.exec(stdout + stderr)?.[1] ?? '{}')).toMatchObject(WASM);
 });
