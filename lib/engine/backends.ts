@@ -4,7 +4,7 @@ import { describeName, PqError } from '../checks/errors.ts';
 import { BACKEND_NAMES, Status } from '../platform/abi.ts';
 import { type Addon, addonBinary } from '../platform/addon.ts';
 import type { Binary, Core, Platform } from '../platform/binary.ts';
-import { platform } from '../platform/node.ts';
+import { HAS_ADDONS, platform } from '../platform/node.ts';
 import { wasmBinary } from '../platform/wasm.ts';
 import { type Family, ML_KEM } from '../table/families.ts';
 import type { BackendInfo, BackendName } from './backend-types.ts';
@@ -34,7 +34,7 @@ function attempt<Result>(action: () => Result): Result | Refusal {
 
 /** The back ends, fastest first. */
 const ranking = ({ wasmBeatsPortable }: Family): readonly BackendName[] =>
-  wasmBeatsPortable ? [...BACKEND_NAMES.slice(0, -2), 'wasm', 'portable'] : BACKEND_NAMES;
+  HAS_ADDONS && wasmBeatsPortable ? [...BACKEND_NAMES.slice(0, -2), 'wasm', 'portable'] : BACKEND_NAMES;
 
 export class Backends {
   readonly #platform: Platform;
@@ -114,7 +114,7 @@ export class Backends {
 
   #openNative(name: BackendName, family: Family): Engine | Refusal {
     const { loadAddon } = this.#platform;
-    if (!loadAddon) return new Refusal('this platform has no native addons', true);
+    if (!HAS_ADDONS || !loadAddon) return new Refusal('this platform has no native addons', true);
     this.#addon ??= attempt(loadAddon) as Addon | Refusal;
     const addon = this.#addon;
     if (addon instanceof Refusal) return addon;

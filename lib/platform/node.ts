@@ -14,6 +14,9 @@ function variable(name: string): string | undefined {
   }
 }
 
+/** A constant, so that the builds for other hosts drop all that deals with an addon. */
+export const HAS_ADDONS: boolean = true;
+
 export const platform = {
   loadAddon,
   checkWasm,
