@@ -88,8 +88,8 @@ test('after install(), jose signs and verifies ML-DSA tokens', async () => {
   expect(await checkTokens(await issueTokens())).toEqual(CHECKED_TOKENS);
 });
 
-test('after install(), hpke works over X-Wing and ML-KEM, and still over the classical curves', async () => {
+test('after install(), hpke works over the hybrids and ML-KEM, and still over the classical curves', async () => {
   install();
-  expect(KEM_NAMES).toHaveLength(6);
+  expect(KEM_NAMES).toHaveLength(8);
   expect(await openMessages(await sealMessages())).toEqual(KEM_NAMES);
 });
