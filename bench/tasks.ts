@@ -61,8 +61,8 @@ export const sameBytes = (a: Uint8Array, b: Uint8Array): boolean =>
 /** Fresh randomness rules out comparing ciphertexts and signatures, so each side must open the other's. */
 async function agrees(reference: Kem | Dsa, calls: Calls, { keys, plain, text }: Input): Promise<boolean> {
   if ('sign' in reference) {
-    const accepted = reference.verify(calls.sign(plain), plain, keys.publicKey);
-    return accepted && calls.verify(text, plain) && !calls.verify(text, plain.subarray(1));
+    const accepted = reference.verify(await calls.sign(plain), plain, keys.publicKey);
+    return accepted && (await calls.verify(text, plain)) && !(await calls.verify(text, plain.subarray(1)));
   }
   const { cipherText, sharedSecret } = await calls.encapsulate();
   const opened = reference.decapsulate(cipherText, keys.secretKey);

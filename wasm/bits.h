@@ -43,7 +43,7 @@ PQ_INLINE v128_t read_group(const layout *layout, const uint8_t *at, const uint8
     gather = wasm_i8x16_add(gather, hold(wasm_i8x16_splat((int8_t)(at - last))));
     at = last;
   }
-  return wasm_u32x4_shr(wasm_i32x4_mul(wasm_i8x16_swizzle(wasm_v128_load(at), gather), layout->to_bit_6), 6);
+  return wasm_u32x4_shr(wasm_i32x4_mul(swizzle(wasm_v128_load(at), gather), layout->to_bit_6), 6);
 }
 
 /* The i-th eight of 256 narrow values, in 16-bit lanes. */
@@ -63,7 +63,7 @@ typedef uint8_t packing_buffer[32 * 20 + 16];
 /* In: no stray bits. Not for a group of one byte, where all four fields meet. */
 PQ_INLINE void write_group(const layout *layout, uint8_t *at, v128_t fields) {
   const v128_t moved = wasm_i32x4_mul(fields, layout->to_offset);
-  wasm_v128_store(at, wasm_i8x16_swizzle(moved, layout->even) | wasm_i8x16_swizzle(moved, layout->odd));
+  wasm_v128_store(at, swizzle(moved, layout->even) | swizzle(moved, layout->odd));
 }
 
 PQ_INLINE void write_eight(const layout *layout, packing_buffer buffer, size_t i, unsigned bits, v128_t values) {

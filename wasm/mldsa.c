@@ -142,7 +142,7 @@ static size_t sample_uniform_vartime(void *polynomial, size_t filled, const uint
   v128_t largest = {0};
   ROLLED
   for (size_t i = 0; i < groups; i++) {
-    const v128_t candidates = wasm_i8x16_swizzle(wasm_v128_load(block + 12 * i), gather) & splat32(0x7fffff);
+    const v128_t candidates = swizzle(wasm_v128_load(block + 12 * i), gather) & splat32(0x7fffff);
     largest = wasm_i32x4_max(largest, candidates);
     store(c + filled, i, candidates);
   }

@@ -22,7 +22,7 @@ void pq_wasm_start_mlkem(void) {
 /* Barrett's multiplication, because the only high product on 16-bit lanes is a rounding one.
  * Out: |result| <= q / 2 + |a| q / 2^16. */
 PQ_INLINE v128_t multiply(v128_t a, root b) {
-  return minus(wasm_i16x8_mul(a, b.value), wasm_i16x8_mul(wasm_i16x8_q15mulr_sat(a, b.quotient), splat16(Q)));
+  return minus(wasm_i16x8_mul(a, b.value), wasm_i16x8_mul(rounded_product(a, b.quotient), splat16(Q)));
 }
 
 /* Three layers and then four. From q, they reach 1.6q, 2.2q, 2.8q, 3.4q, 4.1q, 4.8q and 5.6q. */
@@ -120,7 +120,7 @@ static void subtract(mlkem_poly *r, const mlkem_poly *a) {
 /* The eight 12-bit values in the first 12 of 16 bytes. Even ones move up 4 bits, so that all can move down. */
 PQ_INLINE size_t take_uniform(void *out, const void *block, size_t i) {
   const v128_t gather = hold(wasm_i8x16_const(0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11));
-  const v128_t words = wasm_i8x16_swizzle(wasm_v128_load((const uint8_t *)block + 12 * i), gather);
+  const v128_t words = swizzle(wasm_v128_load((const uint8_t *)block + 12 * i), gather);
   const v128_t candidates = wasm_u16x8_shr(wasm_i16x8_mul(words, splat32(16 | 1 << 16)), 4);
   const uint32_t accepted = wasm_i16x8_bitmask(minus(candidates, splat16(Q)));
   wasm_v128_store(out, compact(candidates, accepted));
@@ -152,7 +152,7 @@ static void sample_noise(mlkem_poly *out, const uint8_t *bytes, unsigned eta) {
   ROLLED
   for (size_t i = 0; i < VECTORS; i++) {
     const v128_t six = read_eight(&layout, bytes, i, 6);
-    store(out, i, minus(wasm_i8x16_swizzle(weights, six & seven), wasm_i8x16_swizzle(weights, wasm_u16x8_shr(six, 3))));
+    store(out, i, minus(swizzle(weights, six & seven), swizzle(weights, wasm_u16x8_shr(six, 3))));
   }
 }
 
@@ -184,7 +184,7 @@ static uint32_t decode(mlkem_ntt *out, const uint8_t *bytes) {
  * and its remainder says which way. */
 PQ_INLINE v128_t compress_eight(v128_t x, unsigned bits) {
   const int quotient = ((1 << 27) / Q + (1 << (11 - bits))) >> (12 - bits);
-  const v128_t estimate = wasm_i16x8_q15mulr_sat(x, splat16(quotient));
+  const v128_t estimate = rounded_product(x, splat16(quotient));
   const v128_t remainder = minus(wasm_i16x8_mul(x, splat16(1 << bits)), wasm_i16x8_mul(estimate, splat16(Q)));
   const v128_t too_low = wasm_i16x8_gt(remainder, splat16(Q / 2)),
                too_high = wasm_i16x8_gt(splat16(-(Q / 2)), remainder);
@@ -213,7 +213,7 @@ static void decompress(mlkem_poly *out, const uint8_t *bytes, unsigned bits) {
   ROLLED
   for (size_t i = 0; i < VECTORS; i++) {
     const v128_t y = read_eight(&layout, bytes, i, bits);
-    store(out, i, wasm_i16x8_q15mulr_sat(wasm_i16x8_mul(y, scale), q));
+    store(out, i, rounded_product(wasm_i16x8_mul(y, scale), q));
   }
 }
 

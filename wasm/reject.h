@@ -7,7 +7,7 @@
 
 /* Moves to the front the 16-bit lanes whose bit is set in `accepted`, which is public. */
 PQ_INLINE v128_t compact(v128_t candidates, uint32_t accepted) {
-  return wasm_i8x16_swizzle(candidates, load(pq_wasm_compactions, accepted));
+  return swizzle(candidates, load(pq_wasm_compactions, accepted));
 }
 
 /* Writes eight coefficients from the i-th group of candidates, and returns how many at the front are good. */

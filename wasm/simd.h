@@ -19,6 +19,26 @@ PQ_INLINE v128_t hold(v128_t x) {
   return x;
 }
 
+/* Without AVX, V8's baseline compiler gets two instructions wrong when it gives their result the register of the
+ * second operand. It takes the first operand's if nothing else holds that value, so the first is made a fresh copy, by
+ * a shuffle that moves nothing. Optimising compilers drop that shuffle. Use these, and never the two intrinsics. */
+#define ON_A_COPY(instruction)                                                                         \
+  "local.get %1\n local.get %1\n i8x16.shuffle 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n" \
+  "local.get %2\n " instruction "\n local.set %0"
+
+PQ_INLINE v128_t swizzle(v128_t bytes, v128_t indices) {
+  v128_t result;
+  __asm__(ON_A_COPY("i8x16.swizzle") : "=r"(result) : "r"(bytes), "r"(indices));
+  return result;
+}
+
+/* a b / 2^15, rounded, in 16-bit lanes. */
+PQ_INLINE v128_t rounded_product(v128_t a, v128_t b) {
+  v128_t result;
+  __asm__(ON_A_COPY("i16x8.q15mulr_sat_s") : "=r"(result) : "r"(a), "r"(b));
+  return result;
+}
+
 PQ_INLINE v128_t splat8(int x) { return hold(wasm_i8x16_splat((int8_t)x)); }
 PQ_INLINE v128_t splat16(int x) { return hold(wasm_i16x8_splat((int16_t)x)); }
 PQ_INLINE v128_t splat32(int32_t x) { return hold(wasm_i32x4_splat(x)); }
@@ -50,8 +70,8 @@ PQ_INLINE void unzip(v128_t *a, v128_t *b) {
 /* The 32 half-bytes of `bytes`, lowest first, each replaced by its entry in `table`. The look-up stays in a register,
  * so the bytes may be secret. */
 PQ_INLINE void look_up_halves(v128_t out[2], v128_t table, v128_t bytes) {
-  const v128_t low = wasm_i8x16_swizzle(table, bytes & splat8(15));
-  const v128_t high = wasm_i8x16_swizzle(table, wasm_u16x8_shr(bytes, 4) & splat8(15));
+  const v128_t low = swizzle(table, bytes & splat8(15));
+  const v128_t high = swizzle(table, wasm_u16x8_shr(bytes, 4) & splat8(15));
   out[0] = wasm_i8x16_shuffle(low, high, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
   out[1] = wasm_i8x16_shuffle(low, high, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
 }

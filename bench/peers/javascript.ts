@@ -11,8 +11,8 @@ export interface Calls {
   keygen(): unknown;
   encapsulate(): Maybe<Encapsulated>;
   decapsulate(cipherText: Uint8Array): Maybe<Uint8Array>;
-  sign(message: Uint8Array): Uint8Array;
-  verify(signature: Uint8Array, message: Uint8Array): boolean;
+  sign(message: Uint8Array): Maybe<Uint8Array>;
+  verify(signature: Uint8Array, message: Uint8Array): Maybe<boolean>;
 }
 
 export type Form = 'raw' | 'key object';
@@ -189,20 +189,23 @@ interface ModernSubtle {
   importKey(format: string, key: Uint8Array, name: string, extractable: boolean, usages: string[]): Promise<object>;
   encapsulateBits(name: string, key: object): Promise<Record<keyof NamedAsInNode, ArrayBuffer>>;
   decapsulateBits(name: string, key: object, cipherText: Uint8Array): Promise<ArrayBuffer>;
+  sign(name: string, key: object, message: Uint8Array): Promise<ArrayBuffer>;
+  verify(name: string, key: object, signature: Uint8Array, message: Uint8Array): Promise<boolean>;
 }
 
-/** The hybrids on CryptoKeys, which is the only way that Node offers them. Rejects if this platform does not. */
-export async function webCrypto(platform: object): Promise<Contender> {
+/** On CryptoKeys, the only way that Node offers the hybrids. Rejects unless this platform has all of `algorithms`. */
+export async function webCrypto(platform: object, algorithms = HYBRID_ALGORITHMS): Promise<Contender> {
   const subtle = platform as ModernSubtle;
-  const keygen = (name: string): Promise<unknown> =>
-    subtle.generateKey(name, false, ['encapsulateBits', 'decapsulateBits']);
-  await Promise.all(HYBRID_ALGORITHMS.map(keygen));
+  const usages = (name: string) => (signs(name) ? ['verify', 'sign'] : ['encapsulateBits', 'decapsulateBits']);
+  const keygen = (name: string): Promise<unknown> => subtle.generateKey(name, false, usages(name));
+  await Promise.all(algorithms.map(keygen));
   return {
     name: 'WebCrypto',
     async open(algorithm, form, keys): Promise<Partial<Calls>> {
-      if (!HYBRID_ALGORITHMS.includes(algorithm) || form === 'raw') return {};
-      const publicKey = await subtle.importKey('raw-public', keys.publicKey, algorithm, false, ['encapsulateBits']);
-      const secretKey = await subtle.importKey('raw-seed', keys.seed, algorithm, false, ['decapsulateBits']);
+      if (!algorithms.includes(algorithm) || form === 'raw') return {};
+      const [open, secret] = usages(algorithm);
+      const publicKey = await subtle.importKey('raw-public', keys.publicKey, algorithm, false, [open]);
+      const secretKey = await subtle.importKey('raw-seed', keys.seed, algorithm, false, [secret]);
       return {
         keygen: () => keygen(algorithm),
         async encapsulate() {
@@ -211,6 +214,8 @@ export async function webCrypto(platform: object): Promise<Contender> {
         },
         decapsulate: async (cipherText) =>
           new Uint8Array(await subtle.decapsulateBits(algorithm, secretKey, cipherText)),
+        sign: async (message) => new Uint8Array(await subtle.sign(algorithm, secretKey, message)),
+        verify: (signature, message) => subtle.verify(algorithm, publicKey, signature, message),
       };
     },
   };

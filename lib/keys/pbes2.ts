@@ -14,6 +14,7 @@ import {
   SEQUENCE,
 } from '../encoding/der.ts';
 import { refuse } from '../encoding/refusal.ts';
+import { hostRandom } from '../platform/globals.ts';
 import { NIST } from './oids.ts';
 import { fieldsOf } from './pkix.ts';
 
@@ -101,9 +102,10 @@ export async function decrypt(caller: string, der: Uint8Array, passphrase: Bytes
 
 export async function encrypt(caller: string, pkcs8: Bytes, passphrase: Bytes): Promise<Bytes> {
   const [salt, iv] = [new Uint8Array(BLOCK), new Uint8Array(BLOCK)];
+  const source = hostRandom();
   try {
-    crypto.getRandomValues(salt);
-    crypto.getRandomValues(iv);
+    source.getRandomValues(salt);
+    source.getRandomValues(iv);
   } catch {
     throw new PqError('ERR_PQ_RANDOM', `${caller}: crypto.getRandomValues failed.`);
   }

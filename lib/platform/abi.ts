@@ -3,7 +3,7 @@
 export const MAX_ITEMS = 64;
 export const HASH_STATE_BYTES = 201;
 
-/** In order of preference; the index is the core's id. */
+/** The index is the core's id. */
 export const BACKEND_NAMES = ['avx512', 'avx2', 'neon', 'rvv', 'portable', 'wasm'] as const;
 export type BackendName = (typeof BACKEND_NAMES)[number];
 

@@ -4,6 +4,7 @@ import { PqError, passOverflow } from '../checks/errors.ts';
 import { MAX_ITEMS, Operation, Status } from './abi.ts';
 import { ARENA_BYTES, type Binary, type Core, SLOT_SLACK } from './binary.ts';
 import { instantiate } from './compile.ts';
+import { hostRandom } from './globals.ts';
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -89,9 +90,10 @@ export function wasmBinary({ family, module }: Core): Binary {
     arena,
     random(offset, length) {
       if (!(offset >= 0 && length >= 0 && offset + length <= ARENA_BYTES)) return false;
+      const source = hostRandom();
       try {
         for (let done = 0; done < length; done += RANDOM_PIECE) {
-          crypto.getRandomValues(new Uint8Array(buffer, start + offset + done, Math.min(length - done, RANDOM_PIECE)));
+          source.getRandomValues(new Uint8Array(buffer, start + offset + done, Math.min(length - done, RANDOM_PIECE)));
         }
         return true;
       } catch (error) {

@@ -11,6 +11,8 @@ export interface Family {
   readonly readsTwice?: boolean;
   /** Whether WebCrypto gives its keys the formats `spki` and `pkcs8`. */
   readonly derInWebCrypto: boolean;
+  /** Whether its WebAssembly SIMD measures faster than its portable C: docs/platforms.md has the figures. */
+  readonly wasmBeatsPortable?: boolean;
 }
 
 export const ML_KEM: Family = {
@@ -19,8 +21,16 @@ export const ML_KEM: Family = {
   purpose: 'encapsulation',
   stored: 'choice',
   derInWebCrypto: true,
+  wasmBeatsPortable: true,
 };
-export const ML_DSA: Family = { name: 'ML-DSA', id: 1, purpose: 'signing', stored: 'choice', derInWebCrypto: true };
+export const ML_DSA: Family = {
+  name: 'ML-DSA',
+  id: 1,
+  purpose: 'signing',
+  stored: 'choice',
+  derInWebCrypto: true,
+  wasmBeatsPortable: true,
+};
 export const HYBRID: Family = {
   name: 'hybrid',
   id: 2,

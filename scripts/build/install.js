@@ -7,7 +7,7 @@ import { root } from './sources.js';
 
 /** Asks the package itself, in another process in case a foreign binary crashes it. */
 function runsNatively() {
-  const probe = "process.exitCode = require('pqmagic').backend().name === 'wasm' ? 1 : 0";
+  const probe = "process.exitCode = require('pqmagic').backend().available.some((name) => name !== 'wasm') ? 0 : 1";
   const env = { ...process.env, PQMAGIC_BACKEND: '' };
   return spawnSync(process.execPath, ['--eval', probe], { cwd: root, env }).status === 0;
 }

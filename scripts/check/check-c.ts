@@ -36,8 +36,9 @@ const CHECKS: Record<string, (file: string) => string[][]> = {
 };
 
 const [check, ...named] = process.argv.slice(2);
-// The emulator's boot ROM and self-test need flags of their own, which its scripts give.
-const files = named.length > 0 ? named : checkoutFiles('*.c', '*.cc', '*.S', ':!test/avx512-emulator');
+// The emulator's boot ROM and self-test, and the programs for Windows, need flags of their own.
+const files =
+  named.length > 0 ? named : checkoutFiles('*.c', '*.cc', '*.S', ':!test/avx512-emulator', ':!test/install/windows');
 const commands = files.flatMap(CHECKS[check]);
 const failures = await runAll(commands);
 for (const failure of failures) console.error(failure);

@@ -54,8 +54,8 @@ export const SUITES: Record<string, Omit<Job, 'command'>> = {
     needs: [need.node26, need.openssl, need.age, need.debian('script', 'bsdutils')],
   },
   browser: {
-    about: 'WebAssembly and WebCrypto in Chromium',
-    needs: [need.vectors, need.chromium, need.emscripten, need.node26],
+    about: 'WebAssembly and WebCrypto in Chromium, Firefox and WebKit',
+    needs: [need.vectors, need.chromium, ...need.otherBrowsers, need.emscripten, need.node26],
   },
   install: { about: 'The packed tarball, under each bundler and runtime', needs: [need.chromium] },
   ct: { about: 'Constant time: taint, traces, flow and divisions', needs: CONSTANT_TIME },

@@ -1,6 +1,7 @@
 // What a suite or benchmark may need beyond Node and a C compiler: how to find each, and how to get it.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { machine } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { TOOLCHAIN } from '../../wasm/emscripten.ts';
 import { CLANG } from '../build/native.ts';
@@ -25,6 +26,11 @@ export const findChromium = (): string | undefined =>
   process.env.PQMAGIC_CHROMIUM
     ? findProgram(process.env.PQMAGIC_CHROMIUM)
     : findProgram('chromium', 'chromium-browser', 'google-chrome');
+
+export const findFirefox = (): string | undefined => findProgram('firefox-esr', 'firefox');
+
+export const findWebKit = (): string | undefined =>
+  findProgram('MiniBrowser', `/usr/lib/${machine()}-linux-gnu/webkit2gtk-4.1/MiniBrowser`);
 
 export const findZig = (): string | undefined => findProgram('zig', 'python-zig');
 
@@ -96,6 +102,12 @@ export const chromium: Need = {
   remedy: 'apt-get install chromium, or name it in PQMAGIC_CHROMIUM',
   found: () => !!findChromium(),
 };
+
+export const otherBrowsers: Need[] = [
+  { name: 'Firefox', remedy: 'apt-get install firefox-esr', found: () => !!findFirefox() },
+  { name: "WebKit's MiniBrowser", remedy: 'apt-get install webkit2gtk-driver', found: () => !!findWebKit() },
+  debian('xvfb-run', 'xvfb xauth'),
+];
 
 export const emscripten: Need = {
   name: 'Emscripten',

@@ -5,6 +5,7 @@ import { BACKEND_NAMES, Status } from '../../lib/platform/abi.ts';
 import type { Addon } from '../../lib/platform/addon.ts';
 import { platform } from '../../lib/platform/node.ts';
 import { createAlgorithms } from '../../lib/schemes/every-family.ts';
+import { hybrid } from '../../lib/schemes/hybrid.ts';
 import { mlDsa } from '../../lib/schemes/ml-dsa.ts';
 import { mlKem } from '../../lib/schemes/ml-kem.ts';
 import { runProgram } from './program.ts';
@@ -30,7 +31,7 @@ function expectWorking(backends) {
 }
 
 test('the addon and WebAssembly both run here, and the fastest serves', () => {
-  expect(BACKENDS.slice(-2)).toEqual(['portable', 'wasm']);
+  expect(BACKENDS.slice(-2)).toEqual(['wasm', 'portable']);
   expect(new Backends(unforced).describe()).toStrictEqual({ name: BACKENDS[0], available: BACKENDS });
 });
 
@@ -48,7 +49,7 @@ test('withBackend refuses a back end that cannot run here, or does not exist', (
     throws(() => withBackend(name), 'ERR_PQ_BACKEND', { message: 'one of' });
 });
 
-describe.each(BACKENDS.slice(1).map((next, index) => ({ broken: BACKENDS.slice(0, index + 1), next })))(
+describe.each(BACKENDS.slice(1, -1).map((next, index) => ({ broken: BACKENDS.slice(0, index + 1), next })))(
   'when $broken fail their self-tests',
   ({ broken, next }) => {
     test(`${next} serves, and the reason is given`, () => {
@@ -66,6 +67,16 @@ describe.each(BACKENDS.slice(1).map((next, index) => ({ broken: BACKENDS.slice(0
     });
   },
 );
+
+test('with no vector back end, each family takes the faster of portable and wasm, or else the other', () => {
+  const vector = BACKENDS.slice(0, -2);
+  const backends = failing(vector);
+  expect(backends.chosen(mlDsa)).toBe(backends.named('test', 'wasm', mlDsa));
+  expect(backends.chosen(hybrid)).toBe(backends.named('test', 'portable', hybrid));
+  expect(backends.chosen({ ...mlKem, module: fail('no SIMD') })).toBe(backends.named('test', 'portable', mlKem));
+  const neither = failing([...vector, 'portable']);
+  expect(neither.chosen(hybrid)).toBe(neither.named('test', 'wasm', hybrid));
+});
 
 test('WebAssembly serves when the addon does not load, and the reason is given once', () => {
   const backends = new Backends({ ...unforced, loadAddon: fail('wrong ELF class') });

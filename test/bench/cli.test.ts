@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,7 +7,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { HELP, parseOptions, UsageError } from '../../bench/cli/options.ts';
 import { progress } from '../../bench/cli/progress.ts';
 import { chart } from '../../bench/cli/svg.ts';
-import { fullTable } from '../../bench/cli/table.ts';
+import { fullTable, shortTable } from '../../bench/cli/table.ts';
 import { backend } from '../../lib/index.ts';
 import { root } from '../../scripts/build/sources.js';
 
@@ -71,6 +72,25 @@ describe('the program', () => {
     });
   });
 
+  test('prints its version', () => {
+    const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+    expect(run('--version')).toMatchObject({ status: 0, stdout: `${version}\n` });
+  });
+
+  test("gives each peer's version and ratios with --quick --compare", () => {
+    const output = briefly('--quick', '--compare', '--algorithm', 'ML-KEM-512');
+    expect(output).toMatch(/^Compared: pqmagic \d.*@noble\/post-quantum \d+\.\d+\.\d+/m);
+    expect(output).toMatch(/^ML-KEM-512, @noble\/post-quantum( +\w+ +[\d,]+ +[\d.]+×){3}$/m);
+  });
+
+  test('ends quietly when nothing reads its output or its progress', async () => {
+    const args = ['--import', 'tsx', 'bench/cli/main.ts', '--quick', '--time', '0.01'];
+    const child = spawn(process.execPath, args, { cwd: root });
+    child.stdout.destroy();
+    child.stderr.destroy();
+    expect(await once(child, 'exit')).toEqual([0, null]);
+  });
+
   test('prints its help', () => {
     expect(run('--help')).toMatchObject({ status: 0, stdout: HELP });
   });
@@ -100,6 +120,7 @@ describe('the flags', () => {
     [['--backend', 'neon'], 'avx2, wasm or all'],
     [['--svg', join(folder, 'absent', 'chart.svg')], 'cannot write'],
     [['--svg', folder], 'cannot write'],
+    [['--svg', `${folder}/absent/`], 'cannot write'],
     [['--json=yes'], '--json'],
     [['ML-KEM-768'], 'ML-KEM-768'],
   ])('refuse %j in one line', (args, text) => {
@@ -125,6 +146,23 @@ describe('the output', () => {
       '  keygen    raw, pqmagic       100,000  10.0   ±1.2%  ████████████████████',
       '            raw, node:crypto     6,250   160  ±10.0%  █▎',
     ]);
+  });
+
+  test('fits its tables to a narrow terminal', () => {
+    expect(fullTable(report(0.1), 60).split('\n')[4]).toBe('  keygen    raw, pqmagic       100,000  10.0   ±1.2%');
+    expect(shortTable(report(0.1), 30).split('\n').slice(4, 8)).toEqual([
+      'ML-KEM-768, pqmagic',
+      '  keygen  100,000',
+      'ML-KEM-768, node:crypto',
+      '  keygen    6,250  16.0×',
+    ]);
+  });
+
+  test.each([1, 10, 40, 80])('keeps its progress within a terminal of %i columns', (columns) => {
+    const lines = [];
+    progress({ isTTY: true, columns, write: (text) => lines.push(text.replace('\r\x1b[K', '')) }, 20).show(1);
+    expect(lines.filter(({ length }) => length >= columns)).toEqual([]);
+    expect(lines[1].endsWith('100%')).toBe(columns > 1);
   });
 
   test('warns of unsteady figures only', () => {

@@ -1,7 +1,7 @@
 /* Prints which Keccak and which polynomial kernels the rvv back end chooses, and fails if choosing left a trace.
  *
  * It stands in for the kernel's riscv_hwprobe, which QEMU 7 lacks. The argument is the extensions to report, or an
- * error number, negated. */
+ * error number, negated. A second argument stands for a sandbox that kills whoever makes the call. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): for sigaction */
 #include <errno.h>
 #include <signal.h>
@@ -14,13 +14,16 @@
 #include "backends/rvv/kernels.h"
 
 static long answer;
+static bool filtered;
+
+int prctl(int option, ...) { return option == 21 && filtered ? 2 : 0; } /* PR_GET_SECCOMP: SECCOMP_MODE_FILTER */
 
 long syscall(long number, ...) {
   va_list arguments;
   va_start(arguments, number);
   int64_t *key_and_value = va_arg(arguments, int64_t *);
   va_end(arguments);
-  if (number != 258 || key_and_value[0] != 4) abort();
+  if (filtered || number != 258 || key_and_value[0] != 4) abort();
   if (answer < 0) {
     errno = (int)-answer;
     return -1;
@@ -37,6 +40,7 @@ static void host_handler(int signal) {
 
 int main(int argc, char **argv) {
   answer = argc > 1 ? strtol(argv[1], NULL, 10) : -ENOSYS;
+  filtered = argc > 2;
   struct sigaction action = {.sa_handler = host_handler};
   sigset_t blocked;
   sigaction(SIGILL, &action, NULL);

@@ -47,9 +47,16 @@ describe.each([
 test.each([
   ['reports Zbb', 1 << 4, 'zbb, portable'],
   ['reports all else', 0xffff & ~(1 << 4), 'scalar, portable'],
-  ['is refused by a sandbox', -constants.errno.EPERM, 'scalar, portable'],
 ])('where riscv_hwprobe %s, its word is taken', async (_, answer, expected) => {
   expect(await variant(cpu(true), CLANG, String(answer))).toBe(expected);
+});
+
+test.each([
+  ['refuses riscv_hwprobe', [String(-constants.errno.EPERM)]],
+  ['kills for riscv_hwprobe', ['0', 'filtered']],
+])('in a sandbox that %s, Zbb is found by trying it', async (_, args) => {
+  expect(await variant(cpu(true), CLANG, ...args)).toBe('zbb, portable');
+  expect(await variant(cpu(false), CLANG, ...args)).toBe('scalar, portable');
 });
 
 test('the vector kernels pass CCTV accumulated ML-DSA field functions', async () => {

@@ -127,10 +127,7 @@
 PQ_HIDDEN(pq_keccak_constants)
 
 PQ_FUNCTION(pq_avx2_keccak1)
-  .irp register, %rbx, %rbp, %r12, %r13, %r14, %r15
-  push \register
-  .endr
-  sub $(FRAME), %rsp
+  enter_frame FRAME, %rbx, %rbp, %r12, %r13, %r14, %r15
   lea PQ_SYMBOL(pq_keccak_constants)(%rip), T
   mov T, CONSTANT
   mov 160(%rdi), C0
@@ -151,10 +148,6 @@ PQ_LOCAL(two_rounds):
   cmp T, CONSTANT
   jne PQ_LOCAL(two_rounds)
 
-  add $(FRAME), %rsp
-  .irp register, %r15, %r14, %r13, %r12, %rbp, %rbx
-  pop \register
-  .endr
-  ret
+  return_from_frame FRAME, %rbx, %rbp, %r12, %r13, %r14, %r15
 PQ_END(pq_avx2_keccak1)
 #endif

@@ -158,9 +158,7 @@
 PQ_HIDDEN(pq_keccak_constants)
 
 PQ_FUNCTION(pq_avx2_keccak4)
-  mov %rsp, %r11
-  sub $(2 * 800), %rsp
-  and $(-64), %rsp
+  enter_aligned_frame (2 * 800)
   mov %rsp, %r8
   lea 800(%rsp), %r9
 
@@ -207,16 +205,13 @@ PQ_LOCAL(round):
   vmovhps %xmm0, 192(%rsi)
   vmovq %xmm1, 192(%rdx)
   vmovhps %xmm1, 192(%rcx)
-  mov %r11, %rsp
   vzeroupper
-  ret
+  return_from_aligned_frame
 PQ_END(pq_avx2_keccak4)
 
 /* first_words of hash/shake_chains.h: the first round reads the state at rsi, and the last makes one plane. */
 PQ_FUNCTION(pq_avx2_keccak_first_words)
-  mov %rsp, %r11
-  sub $(2 * 800), %rsp
-  and $(-64), %rsp
+  enter_aligned_frame (2 * 800)
   mov %rsi, %r8
   mov %rsp, %r9
   lea 800(%rsp), %rsi
@@ -248,9 +243,8 @@ PQ_LOCAL(done):
   vmovdqa C1, 32(%rdi)
   vmovdqa C2, 64(%rdi)
   vmovdqa C3, 96(%rdi)
-  mov %r11, %rsp
   vzeroupper
-  ret
+  return_from_aligned_frame
 PQ_END(pq_avx2_keccak_first_words)
 
 PQ_RODATA
