@@ -103,7 +103,10 @@ function readFile(form: Form, bytes: Bytes, kind?: KeyKind): Bytes | object {
   refuseKnownFormat(bytes);
   if (binary) return form === 'pem' ? refuse('is binary. Pass it as { der }') : copyOf(bytes);
   if (form === 'pem') refuse('has no "-----BEGIN" line. Pass the whole text of a PEM file');
-  return form === 'der' ? malformed() : refuse('is not PEM, DER or a whole JWK');
+  if (form === 'der') malformed();
+  return refuse(
+    bytes.includes(0x7b) ? 'is not valid JSON: look for a comment, a stray comma or a cut' : 'is not PEM, DER or a JWK',
+  );
 }
 
 /** The same for the member of a source. */
