@@ -14,7 +14,7 @@ const { values } = parseArgs({
   options: {
     mib: { type: 'string', default: '1024' },
     rounds: { type: 'string', default: '3' },
-    only: { type: 'string', multiple: true, default: ['age', 'age-encryption', 'memory'] },
+    only: { type: 'string', multiple: true, default: ['files', 'pipes', 'age-encryption', 'memory'] },
   },
 });
 const [mib, rounds] = [Number(values.mib), Number(values.rounds)];
@@ -47,14 +47,16 @@ function race(label: string, peer: string, lines: [string, string], count: numbe
 }
 
 function times(): string[][] {
-  shell(`head -c ${mib}M /dev/urandom > plain; ${OURS} encrypt -R recipient -o sealed plain`);
+  shell(`head -c ${mib}M /dev/zero > plain; ${OURS} encrypt -R recipient -o sealed plain`);
   const rows = [[`${mib} MiB`, 'peer', 'pqmagic, s', 'peer, s', 'ratio']];
   for (const { verb, key, input } of VERBS) {
     const [ours, age, typage] = [`${OURS} ${verb}`, `"$PQMAGIC_AGE" --${verb}`, `${TYPAGE} ${verb}`];
     const files = (tool: string) => `${tool} ${key} -o out ${input}`;
     const pipes = (tool: string) => `cat ${input} | ${tool} ${key} | cat > /dev/null`;
-    if (values.only.includes('age')) {
+    if (values.only.includes('files')) {
       rows.push(race(`${verb}, file to file`, 'age', [files(ours), files(age)], rounds));
+    }
+    if (values.only.includes('pipes')) {
       rows.push(race(`${verb}, pipe to pipe`, 'age', [pipes(ours), pipes(age)], rounds));
     }
     if (values.only.includes('age-encryption')) {
@@ -74,8 +76,7 @@ function memory(): string[][] {
   const [encrypt, decrypt] = VERBS.map(({ verb, key }) => `${watched(verb)} ${OURS} ${verb} ${key}`);
   const rows = [['MB above an idle Node', 'encrypt', 'decrypt']];
   for (const size of [mib, 10 * mib]) {
-    // A file of nothing but a hole takes no room.
-    const length = shell(`truncate -s ${size}M hole; ${encrypt} hole | ${decrypt} | wc -c`);
+    const length = shell(`head -c ${size}M /dev/zero | ${encrypt} | ${decrypt} | wc -c`);
     if (Number(length) !== size * 2 ** 20) throw new Error(`${length} bytes came back`);
     rows.push([`${size} MiB`, ...VERBS.map(({ verb }) => (megabytes(verb) - megabytes('idle')).toFixed(0))]);
   }
