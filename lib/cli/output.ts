@@ -3,6 +3,7 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isatty } from 'node:tty';
+import { promisify } from 'node:util';
 import { type Chunks, writeChunks } from './descriptors.ts';
 import { cannot, codeOf, Failure } from './failure.ts';
 import { inputThatIs, isSameFile, isStandard, temporaryName } from './input.ts';
@@ -68,8 +69,8 @@ function replace(path: string, old: fs.BigIntStats | undefined, chunks: Chunks):
     await writeChunks(fd, chunks);
     if (old) {
       inherit(fd, old);
-      // Or a power cut could leave neither the old contents nor the new.
-      fs.fsyncSync(fd);
+      // Or a power cut could leave neither the old contents nor the new. It may be slow, so Ctrl-C must be heard.
+      await promisify(fs.fsync)(fd);
     }
     fs.closeSync(fd);
     fs.renameSync(temporary, path);

@@ -47,6 +47,17 @@ test.each(['SIGINT', 'SIGTERM'])('%s leaves no partial plaintext, and old output
   expect([read('old').toString(), list()]).toEqual(['kept', before]);
 });
 
+test('Ctrl-C, which also ends the pipe that feeds it, does not pass for the end of the plaintext', async () => {
+  const { start, read, list } = folder({ ...FILES, old: 'kept' });
+  const before = list();
+  const child = start('encrypt -R recipient -o old');
+  await vi.waitFor(() => expect(list()).not.toEqual(before), { timeout: 30_000, interval: 20 });
+  child.kill('SIGINT');
+  child.stdin.destroy();
+  expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
+  expect([read('old').toString(), list()]).toEqual(['kept', before]);
+});
+
 test('a failure ends the command although its input is still open', async () => {
   const child = folder(FILES).start('decrypt -i identity');
   child.stdin.write('something else\n');
