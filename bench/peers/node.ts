@@ -8,7 +8,8 @@ import { geometricMean, measure, type Timing } from '../measure.ts';
 import { chooseParts, machine, readFlags, refuse } from '../settings.ts';
 import { type Algorithm, HYBRID_ALGORITHMS, LATTICE_ALGORITHMS } from '../subjects.ts';
 import { batchTasks, type LabelledTask, type Labels, singleTasks, type Workload, workload } from '../tasks.ts';
-import { installedPeers, pqmagic } from './javascript.ts';
+import { installedPeers, pqclean, pqmagic } from './javascript.ts';
+import { nativePqclean } from './npm-pqclean.ts';
 
 const { PQMAGIC_NODE26, ...otherVariables } = process.env;
 if (Number.parseInt(process.versions.node, 10) < 26) {
@@ -24,8 +25,9 @@ const parts = chooseParts({ raw, keys, batches, handshakes, hybrids }, names);
 
 const native = withBackend(backend().name);
 const us = pqmagic(native);
-const { peers, missing } = await installedPeers();
-const needed = missing.filter((name) => name !== 'pqclean');
+const installed = await installedPeers();
+const peers = [...installed.peers.filter(({ name }) => name !== 'pqclean'), pqclean(nativePqclean())];
+const needed = installed.missing.filter((name) => name !== 'pqclean');
 if (needed.length > 0) throw new Error(`These peers did not load: ${needed.join(', ')}`);
 
 type Result = Labels & Timing;
@@ -110,6 +112,6 @@ async function hybrids(): Promise<void> {
 }
 
 console.log(`${machine()}, back end ${backend().name}`);
-console.log(`Peers: ${peers.map(({ name }) => name).join(', ')}. Not installed: ${missing.join(', ') || 'none'}.`);
+console.log(`Peers: ${peers.map(({ name }) => name).join(', ')}.`);
 console.log('Most peers offer only hedged signing, so all use it. It and the handshakes are means, not minima.');
 for (const [, part] of parts) await part();
