@@ -25,8 +25,9 @@
 #define C3 B3
 #define C4 B4
 #define T %rbp
-#define CONSTANT 200(%rsp) /* where the next round constant is */
-#define FRAME 208
+#define CONSTANT(round) (200 + 8 * round)(%rsp) /* for each of the two rounds in the loop */
+#define NEXT_CONSTANTS 216(%rsp)                /* where the next two are */
+#define FRAME 224
 
 /* d = left ^ (right <<< 1) */
 .macro theta d, left, right
@@ -43,19 +44,18 @@
 .endif
 .endm
 
-/* word = a ^ (~b & c), with iota for word 0. The first plane starts the parities. */
+/* word = a ^ (~b & c), with iota for word 0. Plane 1 is made first, and starts the parities. */
 .macro chi to, word, parity, a, b, c, round
-.if \word < 5
+.if \word / 5 == 1
   andn \c, \b, \parity
   xor \a, \parity
-.if \word == 0
-  mov CONSTANT, T
-  xor (8 * \round)(T), \parity
-.endif
   mov \parity, (8 * \word)(\to)
 .else
   andn \c, \b, T
   xor \a, T
+.if \word == 0
+  xor CONSTANT(\round), T
+.endif
   mov T, (8 * \word)(\to)
   xor T, \parity
 .endif
@@ -84,25 +84,20 @@
   xor \sum, \parity
 .endm
 
+/* Planes and words come in the order that a search on Zen 3 found fastest. The last plane must be 4. */
 .macro round from, to, round
   add_column C3, \from, 3, B0
   add_column C4, \from, 4, B1
-  theta D1, C0, C2
-  theta D2, C1, C3
-  theta D0, C4, C1
-  theta D3, C2, C4
   theta D4, C3, C0
-  rho B1, \from, 6, D1, 44
-  rho B2, \from, 12, D2, 43
-  rho B0, \from, 0, D0, 0
-  rho B3, \from, 18, D3, 21
-  rho B4, \from, 24, D4, 14
-  chi_plane \to, 0, \round
-  rho B0, \from, 3, D3, 28
-  rho B1, \from, 9, D4, 20
+  theta D1, C0, C2
+  theta D0, C4, C1
+  theta D2, C1, C3
+  theta D3, C2, C4
   rho B2, \from, 10, D0, 3
   rho B3, \from, 16, D1, 45
+  rho B0, \from, 3, D3, 28
   rho B4, \from, 22, D2, 61
+  rho B1, \from, 9, D4, 20
   chi_plane \to, 1, \round
   rho B0, \from, 1, D1, 1
   rho B1, \from, 7, D2, 6
@@ -116,9 +111,15 @@
   rho B3, \from, 17, D2, 15
   rho B4, \from, 23, D3, 56
   chi_plane \to, 3, \round
+  rho B0, \from, 0, D0, 0
+  rho B1, \from, 6, D1, 44
+  rho B2, \from, 12, D2, 43
+  rho B3, \from, 18, D3, 21
+  rho B4, \from, 24, D4, 14
+  chi_plane \to, 0, \round
   rho B0, \from, 2, D2, 62
-  rho B1, \from, 8, D3, 55
   rho B2, \from, 14, D4, 39
+  rho B1, \from, 8, D3, 55
   rho B3, \from, 15, D0, 41
   rho B4, \from, 21, D1, 2
   chi_plane \to, 4, \round
@@ -129,7 +130,7 @@ PQ_HIDDEN(pq_keccak_constants)
 PQ_FUNCTION(pq_avx2_keccak1)
   enter_frame FRAME, %rbx, %rbp, %r12, %r13, %r14, %r15
   lea PQ_SYMBOL(pq_keccak_constants)(%rip), T
-  mov T, CONSTANT
+  mov T, NEXT_CONSTANTS
   mov 160(%rdi), C0
   mov 168(%rdi), C1
   mov 176(%rdi), C2
@@ -141,11 +142,14 @@ PQ_FUNCTION(pq_avx2_keccak1)
 
   .p2align 5
 PQ_LOCAL(two_rounds):
+  mov NEXT_CONSTANTS, T
+  vmovdqu (T), %xmm0
+  vmovdqu %xmm0, CONSTANT(0)
   round %rdi, %rsp, 0
   round %rsp, %rdi, 1
-  addq $(16), CONSTANT
+  addq $(16), NEXT_CONSTANTS
   lea (PQ_SYMBOL(pq_keccak_constants) + 8 * 24)(%rip), T
-  cmp T, CONSTANT
+  cmp T, NEXT_CONSTANTS
   jne PQ_LOCAL(two_rounds)
 
   return_from_frame FRAME, %rbx, %rbp, %r12, %r13, %r14, %r15
