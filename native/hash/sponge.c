@@ -125,11 +125,24 @@ PQ_INLINE void absorb_whole_blocks(pq_lanes *lanes, pq_sponge *sponge) {
   sponge->input_left = left;
 }
 
+/* How many lanes to fill. A serial hash takes longer in a wide permutation, which therefore pays only when it is full,
+ * and there is more to do than the narrow lanes would get through beside that hash. */
+PQ_INLINE size_t width(const pq_lanes *lanes) {
+  const size_t wide = lanes->keccak->lanes, narrow = lanes->keccak->narrow;
+  const size_t chains = lanes->chains.count, bulk = lanes->bulk.count;
+  if (!PQ_HAVE_AVX512 || narrow == 0) return wide;
+  if (chains + bulk < wide) return narrow;
+  if (chains == 0 || chains >= narrow) return wide;
+  /* A bulk job is a few blocks long, and three run beside each block of the hash. */
+  const size_t blocks = lanes->chains.first->input_left / SHAKE256_RATE + 1;
+  return bulk >= 2 * blocks ? wide : narrow;
+}
+
 /* Gives each lane a job, serial hashes first, and permutes until a job ends or the jobs take turns. */
 static void step_together(pq_lanes *lanes) {
   uint64_t **states = lanes->states;
-  const size_t chains = peek(&lanes->chains, states, lanes->keccak->lanes);
-  const size_t bulk = peek(&lanes->bulk, states + chains, lanes->keccak->lanes - chains);
+  const size_t room = width(lanes), chains = peek(&lanes->chains, states, room);
+  const size_t bulk = peek(&lanes->bulk, states + chains, room - chains);
   if (chains + bulk == 1) absorb_whole_blocks(lanes, (pq_sponge *)states[0]);
   for (bool changed = false; !changed;) {
     lanes->keccak->permute(states, chains + bulk);
