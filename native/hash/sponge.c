@@ -89,11 +89,12 @@ PQ_INLINE size_t peek(const sponge_queue *queue, uint64_t **states, size_t room)
 }
 
 /* Absorbs or squeezes a block for each of the first `count` jobs, which have just been permuted. Unfinished jobs stay
- * at the front, so that jobs finish in the order that they were started. Once too few are waiting to fill the lanes
- * again, they go to the back instead: taking turns, the last jobs end together, with the lanes still full. Returns
- * whether the queue has changed. */
+ * at the front, so that jobs finish in the order that they were started. Once only two are left out, or too few to
+ * fill the lanes again, they go to the back instead: taking turns, the last jobs end together, with the lanes still
+ * full. Returns whether the queue has changed. */
 PQ_INLINE bool advance(sponge_queue *queue, uint64_t *const *states, size_t count) {
-  bool changed = count < queue->count && queue->count < 2 * count;
+  const size_t left_out = queue->count - count;
+  bool changed = count > 0 && left_out > 0 && (left_out < count || left_out <= 2);
   const bool take_turns = changed;
   for (size_t i = 0; i < count; i++) {
     pq_sponge *sponge = (pq_sponge *)states[i];
@@ -103,7 +104,7 @@ PQ_INLINE bool advance(sponge_queue *queue, uint64_t *const *states, size_t coun
   }
   if (!changed) return false;
 
-  const sponge_queue waiting = {((pq_sponge *)states[count - 1])->next, queue->last, queue->count - count};
+  const sponge_queue waiting = {((pq_sponge *)states[count - 1])->next, queue->last, left_out};
   sponge_queue unfinished = {0};
   for (size_t i = 0; i < count; i++) {
     if (((pq_sponge *)states[i])->queued) sponge_enqueue(&unfinished, (pq_sponge *)states[i]);
