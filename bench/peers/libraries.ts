@@ -20,9 +20,9 @@ function link(glue: string, core: string[], flags: string[] = []): Promise<strin
   return build({ sources: [glue], flags: [...SHARED, '-fvisibility=default', ...flags], core });
 }
 
-/** The core with the flags that it ships with, and any others. */
+/** The core with the flags that it ships with, and any others. It keeps its symbols and line numbers, for perf. */
 export const coreObjects = (flags: string[] = []): Promise<string[]> =>
-  compile(coreSources(), HOST, ['-fPIC', ...flags]);
+  compile(coreSources(), HOST, ['-fPIC', '-g1', ...flags]);
 
 export async function pqmagic(
   name: string,
