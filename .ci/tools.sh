@@ -38,6 +38,7 @@ conda_environment() {
 install_conda() {
   conda_environment node26 nodejs=26 openssl
   conda_environment age age=1.3
+  conda_environment actionlint actionlint=1.7
   # shellcheck disable=SC2046 # one word for each package
   conda_environment emscripten $(npx tsx --eval "import('./wasm/emscripten.ts').then((m) => console.log(...m.TOOLCHAIN))")
 }

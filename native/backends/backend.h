@@ -40,6 +40,8 @@ typedef struct {
   /* Keccak-f[1600] on 1 to `lanes` distinct states, each 25 words at an aligned address, by the narrowest code that
    * holds them. States are interleaved only inside this call, so the scheduler can regroup them at every step. */
   void (*permute)(uint64_t *const *states, size_t count);
+  /* With AVX-512, a number of states that takes little over half as long as `lanes` do, or 0 if there is none. */
+  size_t narrow;
 } keccak_kernels;
 
 /* ---- ML-KEM, FIPS 203 */
@@ -158,6 +160,9 @@ typedef struct pq_curves pq_curves;
 extern const pq_curves pq_portable_curves;
 #if PQ_HAVE_AVX2
 extern const pq_curves pq_mulx_curves; /* needs AVX2 and BMI2 */
+#endif
+#if PQ_HAVE_AVX512
+extern const pq_curves pq_ifma_curves; /* needs what pq_cpu_has_ifma checks */
 #endif
 
 /* A WebAssembly module leaves out the tables that its family does not use. */

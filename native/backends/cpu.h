@@ -43,6 +43,12 @@ bool pq_cpu_has_avx2(void);
 bool pq_cpu_has_avx512(void);
 /* What pq_cpu_has_avx2 asks for, and the SHA extensions. */
 bool pq_cpu_has_sha(void);
+/* What pq_cpu_has_avx2 asks for, and AVX-512 F, DQ, VL and IFMA. */
+bool pq_cpu_has_ifma(void);
+
+/* The family of an AMD CPU, or 0 for any other. It may decide speed, but never which instructions run. */
+enum { AMD_ZEN_5 = 0x1a };
+unsigned pq_cpu_amd_family(void);
 #endif
 #endif
 

@@ -25,4 +25,16 @@ bool pq_cpu_has_avx512(void) {
   return has_features(XCR0_ZMM, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL,
                       bit_AVX512VBMI | bit_AVX512VBMI2);
 }
+
+bool pq_cpu_has_ifma(void) {
+  return has_features(XCR0_ZMM, bit_AVX512F | bit_AVX512DQ | bit_AVX512VL | bit_AVX512IFMA, 0);
+}
+
+unsigned pq_cpu_amd_family(void) {
+  unsigned eax, ebx, ecx, edx;
+  __cpuid(0, eax, ebx, ecx, edx);
+  if (ebx != signature_AMD_ebx || edx != signature_AMD_edx || ecx != signature_AMD_ecx) return 0;
+  __cpuid(1, eax, ebx, ecx, edx);
+  return (eax >> 8 & 0xf) + (eax >> 20 & 0xff);
+}
 #endif

@@ -28,6 +28,9 @@ extern const curve_kernels pq_x25519_portable, pq_p256_portable, pq_p384_portabl
 #if PQ_HAVE_AVX2
 extern const curve_kernels pq_x25519_avx2, pq_p256_avx2, pq_p384_avx2; /* they need BMI2 as well */
 #endif
+#if PQ_HAVE_AVX512
+extern const curve_kernels pq_x25519_ifma;
+#endif
 
 /* The order of each base point, big-endian. */
 extern const uint8_t pq_x25519_order[X25519_BYTES], pq_p256_order[P256_BYTES], pq_p384_order[P384_BYTES];

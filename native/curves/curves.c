@@ -6,3 +6,7 @@ const pq_curves pq_portable_curves = {
 const pq_curves pq_mulx_curves = {
     {[PQ_X25519] = &pq_x25519_avx2, [PQ_P256] = &pq_p256_avx2, [PQ_P384] = &pq_p384_avx2}};
 #endif
+#if PQ_HAVE_AVX512
+const pq_curves pq_ifma_curves = {
+    {[PQ_X25519] = &pq_x25519_ifma, [PQ_P256] = &pq_p256_avx2, [PQ_P384] = &pq_p384_avx2}};
+#endif

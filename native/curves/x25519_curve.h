@@ -3,18 +3,10 @@
 #ifndef PQ_X25519_CURVE_H
 #define PQ_X25519_CURVE_H
 
-#include "curve.h"
-#include "inverse.h"
-#include "scalar.h"
-#include "generated/x25519.inc"
+#include "x25519_fractions.h"
 
 enum { A24 = 121666 }; /* (A + 2) / 4 */
 enum { COMB_ENTRIES = 1 << (COMB_TEETH - 1), COMB_ENTRY_WORDS = 12 };
-
-/* The u coordinate x / z. */
-typedef struct {
-  element x, z;
-} fraction;
 
 /* Extended coordinates on the Edwards curve: t = xy / z. */
 typedef struct {
@@ -29,10 +21,7 @@ typedef struct {
   uint8_t scalar[X25519_BYTES], big_endian[X25519_BYTES], signs[SIGN_BYTES];
 } scratch;
 
-static const element ZERO = {{0}}, ONE = {{1}};
-
-/* Only the ladder's products are worth their size inline. */
-static PQ_NOINLINE void product(element *h, const element *f, const element *g) { field_multiply(h, f, g); }
+static const element ZERO = {{0}};
 
 static void load_point(element *u, const uint8_t *point) {
   uint64_t words[4];
@@ -123,13 +112,11 @@ static void add_entry(scratch *s, const uint64_t *comb, signed_index entry) {
 }
 
 static PQ_NOINLINE void multiply_base(scratch *s, fraction *r) {
-  for (int i = 0; i < X25519_BYTES; i++) s->big_endian[i] = s->scalar[X25519_BYTES - 1 - i];
-  pq_scalar_signs(s->signs, COMBS * COMB_TEETH * COMB_SPACING, s->big_endian, pq_x25519_order, X25519_BYTES);
+  comb_signs(s->signs, s->big_endian, s->scalar);
   s->sum = (edwards_point){ZERO, ONE, ONE, ZERO};
   for (int shift = COMB_SPACING - 1; shift >= 0; shift--) {
     for (int comb = 0; comb < COMBS; comb++) {
-      add_entry(s, pq_x25519_combs + (size_t)comb * COMB_ENTRIES * COMB_ENTRY_WORDS,
-                signed_index_at(s->signs, COMB_SPACING * COMB_TEETH * comb + shift, COMB_SPACING, COMB_TEETH));
+      add_entry(s, pq_x25519_combs + (size_t)comb * COMB_ENTRIES * COMB_ENTRY_WORDS, comb_entry(s->signs, comb, shift));
     }
     if (shift > 0) double_sum(s);
   }
@@ -151,30 +138,15 @@ static bool accepts(const uint8_t *point) {
 static void multiply(pq_workspace *workspace, const curve_job *jobs, size_t count) {
   scratch *s = pq_secret_memory(workspace, sizeof *s);
   fraction *results = pq_secret_memory(workspace, count * sizeof *results);
-  element *denominator = pq_secret_memory(workspace, sizeof *denominator);
-  /* Each numerator takes the denominators before its own here, and those after it from the shared inverse. */
-  *denominator = ONE;
   for (size_t n = 0; n < count; n++) {
-    memcpy(s->scalar, jobs[n].scalar, X25519_BYTES);
-    s->scalar[0] &= 0xf8;
-    s->scalar[X25519_BYTES - 1] = (uint8_t)((s->scalar[X25519_BYTES - 1] & 0x3f) | 0x40);
+    clamp(s->scalar, jobs[n].scalar);
     if (jobs[n].point == NULL) {
       multiply_base(s, &results[n]);
     } else {
       ladder(s, &results[n], jobs[n].point, 255);
     }
-    product(&results[n].x, &results[n].x, denominator);
-    product(denominator, denominator, &results[n].z);
   }
-  field_store(s->words, denominator);
-  pq_invert(s->words, PRIME, 4);
-  field_load(&s->h, s->words);
-  for (size_t n = count; n-- > 0;) {
-    product(&s->u, &results[n].x, &s->h);
-    product(&s->h, &s->h, &results[n].z);
-    field_store(s->words, &s->u);
-    memcpy(jobs[n].result, s->words, X25519_BYTES);
-  }
+  divide(workspace, jobs, results, count);
 }
 
 #endif

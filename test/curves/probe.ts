@@ -39,13 +39,19 @@ export const pairs = (values: bigint[][]) => [
 export async function openProbe(source: string, tables: string, flags: string[], operations: string[]) {
   const shared = ['curves/scalar.c', 'core/ct.c', 'core/workspace.c', `curves/${tables}`];
   const core = await compile(['test/curves/probe.c', ...shared.map((file) => `native/${file}`)]);
-  const probe = await build({ sources: [`test/curves/${source}`, 'native/curves/inverse.c'], flags, core });
+  return asker(
+    [await build({ sources: [`test/curves/${source}`, 'native/curves/inverse.c'], flags, core })],
+    operations,
+  );
+}
 
+/** For a probe that `command` runs. */
+export function asker(command: string[], operations: string[]) {
   return async (operation: string, requests: bigint[][][]) => {
     const padded = (words: bigint[] = []) => range(OPERAND_WORDS).map((i) => words[i] ?? 0n);
     const code = BigInt(operations.indexOf(operation));
     const input = BigUint64Array.from(requests.flatMap(([left, right]) => [code, ...padded(left), ...padded(right)]));
-    const output = toWords(await capture([probe], new Uint8Array(input.buffer)));
+    const output = toWords(await capture(command, new Uint8Array(input.buffer)));
     expect(output).toHaveLength(OPERAND_WORDS * requests.length);
     return requests.map((_, i) => output.slice(OPERAND_WORDS * i, OPERAND_WORDS * (i + 1)));
   };

@@ -44,10 +44,12 @@ static void wipe(void *bytes, size_t size) {
 }
 PQ_TARGET_END
 
-static const keccak_kernels KECCAK = {.lanes = 8, .permute = permute};
+static const keccak_kernels KECCAK = {.lanes = 8, .permute = permute, .narrow = 4};
+/* Zen 5 can work on 512 bits at once in every pipe, so narrower vectors save it nothing. */
+static const keccak_kernels ALWAYS_WIDE = {.lanes = 8, .permute = permute};
 
 /* Sixteen lanes hash at least as fast as the SHA extensions, which therefore take only single messages. */
-#define VARIANT(name, single)                                             \
+#define VARIANT(name, permutations, single, curve_table)                  \
   static const slh_kernels *slhdsa_##name(void) {                         \
     static const slh_kernels kernels = {                                  \
         .sha256 = {.one = &(single), .many = &pq_avx512_sha256},          \
@@ -58,20 +60,25 @@ static const keccak_kernels KECCAK = {.lanes = 8, .permute = permute};
     return &kernels;                                                      \
   }                                                                       \
   const pq_backend pq_avx512_##name = {                                   \
-      .keccak = &KECCAK,                                                  \
+      .keccak = &(permutations),                                          \
       .mlkem = &pq_avx512_mlkem,                                          \
       .mldsa = &pq_avx512_mldsa,                                          \
-      .curves = &pq_mulx_curves,                                          \
+      .curves = &(curve_table),                                           \
       .slhdsa = slhdsa_##name,                                            \
       .clear_registers = clear_registers,                                 \
       .wipe = wipe,                                                       \
   }
 
-VARIANT(with_sha, pq_sha_ni_one);
-VARIANT(without_sha, pq_sha256_x1);
+VARIANT(zen_5, ALWAYS_WIDE, pq_sha_ni_one, pq_ifma_curves);
+VARIANT(with_ifma, KECCAK, pq_sha_ni_one, pq_ifma_curves);
+/* Every CPU that runs this back end has both IFMA and the SHA extensions, but a virtual machine may hide either. */
+VARIANT(with_sha, KECCAK, pq_sha_ni_one, pq_mulx_curves);
+VARIANT(without_sha, KECCAK, pq_sha256_x1, pq_mulx_curves);
 
 const pq_backend *pq_avx512_backend(void) {
   if (!pq_cpu_has_avx512()) return NULL;
-  return pq_cpu_has_sha() ? &pq_avx512_with_sha : &pq_avx512_without_sha;
+  if (!pq_cpu_has_sha()) return &pq_avx512_without_sha;
+  if (!pq_cpu_has_ifma()) return &pq_avx512_with_sha;
+  return pq_cpu_amd_family() >= AMD_ZEN_5 ? &pq_avx512_zen_5 : &pq_avx512_with_ifma;
 }
 #endif

@@ -263,7 +263,8 @@ pq_status __real_pq_run(const pq_backend *, void *, uint8_t *, size_t, const pq_
 
 pq_status __wrap_pq_run(const pq_backend *backend, void *workspace, uint8_t *arena, size_t arena_size,
                         const pq_slot *slots, size_t slot_count) {
-  const keccak_kernels keccak = {backend->keccak->lanes, permute};
+  keccak_kernels keccak = *backend->keccak;
+  keccak.permute = permute;
   mlkem_kernels mlkem = MLKEM;
   if (getenv("PQMAGIC_BREAK_CONTRACT") != NULL) mlkem.dot = lazy_dot;
   pq_backend checked = *backend;
