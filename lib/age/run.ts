@@ -69,7 +69,7 @@ function streamOf(call: string, name: string, source: Source, pieces: Bytes[], {
 
   /** Pauses whenever there are pieces to hand on. */
   async function* feed() {
-    const scheduler = backends.chosen(hybrid).scheduler();
+    const spend = backends.chosen(hybrid).scheduler().budget();
     for (;;) {
       const { done, value } = await source.read(undefined);
       if (stopped) return;
@@ -80,7 +80,7 @@ function streamOf(call: string, name: string, source: Source, pieces: Bytes[], {
       let at = 0;
       do {
         const size = nextSize(job, length - at);
-        await scheduler.turn(CHUNK_COST + size * job.byteCost());
+        await spend(CHUNK_COST + size * job.byteCost());
         if (stopped) return;
         if (byteLength(chunk) < length) throw new PqError('ERR_PQ_TYPE', `${call}: a chunk was detached while in use.`);
         if (size > 0) job.write(sliceOf(chunk, at, size));

@@ -86,13 +86,15 @@ class ChunkTasks<Result> implements Tasks {
   /** Gigabytes of copies may be left, which would stall the event loop if they were wiped at once. */
   async release(): Promise<void> {
     for (const key of this.#held) key.release();
-    const scheduler = this.batch.engine.scheduler();
+    const spend = this.batch.engine.scheduler().budget();
+    let unpaid = 0;
     for (const copy of this.#copies) {
       for (let at = 0; copy && at < copy.length; at += WIPED_PER_PIECE) {
         const piece = copy.subarray(at, at + WIPED_PER_PIECE);
-        const turn = scheduler.turn((PIECE_COST * piece.length) / WIPED_PER_PIECE);
-        if (turn) await turn;
-        piece.fill(0);
+        unpaid += piece.fill(0).length;
+        if (unpaid < WIPED_PER_PIECE) continue;
+        unpaid = 0;
+        await spend(PIECE_COST);
       }
     }
   }

@@ -14,6 +14,9 @@ export interface Work {
   start(): unknown;
 }
 
+/** Leave to spend `cost` on this thread: at once if it gives undefined, or else when its promise resolves. */
+export type Spend = (cost: number) => Promise<void> | undefined;
+
 export interface Caller {
   /** Small calls count as one caller together, or a crowd of them would starve a long call. */
   readonly isCrowd?: boolean;
@@ -61,6 +64,8 @@ export class Scheduler {
   #inPool = 0;
   /** On this thread, since the event loop was last let in. */
   #spent = 0;
+  /** How often that has been. */
+  #turns = 0;
   #waking = false;
   #yielding = false;
 
@@ -78,14 +83,32 @@ export class Scheduler {
     this.#waking = true;
   }
 
-  /** Leave to spend `cost` on this thread: at once if it gives undefined, or else when its promise resolves. */
-  turn(cost: number): Promise<void> | undefined {
+  /**
+   * For one caller that works on this thread a little at a time. It asks for more as it goes on, up to a piece's cost,
+   * so that short chunks do not each wait for a turn. What it has left lapses when the event loop is let in.
+   */
+  budget(): Spend {
+    let [total, credit, turn] = [0, 0, 0];
+    return (cost) => {
+      total += cost;
+      credit -= cost;
+      if (credit >= 0 && turn === this.#turns) return undefined;
+      const grant = Math.max(cost, Math.min(total, PIECE_COST));
+      const granted = () => {
+        [credit, turn] = [grant - cost, this.#turns];
+      };
+      return this.#ask(grant, granted);
+    };
+  }
+
+  #ask(cost: number, granted: () => void): Promise<void> | undefined {
     if (!this.#here.waiting && this.#spent < TURN_COST) {
       this.#spent += cost;
+      granted();
       return undefined;
     }
-    return new Promise((start) => {
-      const once = [{ cost, start }];
+    return new Promise((resolve) => {
+      const once = [{ cost, start: () => resolve(granted()) }];
       this.offer({ next: () => once.pop() }, false);
     });
   }
@@ -110,6 +133,7 @@ export class Scheduler {
     nextTurn(() => {
       this.#yielding = false;
       this.#spent = 0;
+      this.#turns++;
       this.#dispatch();
     });
     this.#yielding = true;

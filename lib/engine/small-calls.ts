@@ -7,7 +7,7 @@ import type { Signal } from '../checks/value-types.ts';
 import { MAX_ITEMS } from '../platform/abi.ts';
 import { ARENA_BYTES } from '../platform/binary.ts';
 import { onAbort } from './abort.ts';
-import type { Batch } from './batch.ts';
+import { type Batch, wipeResults } from './batch.ts';
 import type { Engine } from './engine.ts';
 import { Queue } from './queue.ts';
 import { arenaBytes, type Item, type Shape } from './request.ts';
@@ -49,7 +49,7 @@ class SmallCall {
     readonly shape: Shape<unknown>,
     readonly items: readonly Item[],
     readonly first: number | undefined,
-    readonly finish: Finish<unknown, unknown>,
+    public finish: Finish<unknown, unknown>,
     readonly resolve: (outcome: unknown) => void,
   ) {
     const length = snapshotBytes(shape, items);
@@ -158,7 +158,7 @@ function crowdFor(engine: Engine, { algorithm, operation }: Shape<unknown>): Cro
   return crowd;
 }
 
-/** For 1 to MAX_ITEMS items that are `isSmall`. Once they have started, an abort comes too late. */
+/** For 1 to MAX_ITEMS items that are `isSmall`. */
 export function runSmall<Result, Outcome>(
   { engine, call, shape, items }: Batch<Result, Item[]>,
   first: number | undefined,
@@ -176,7 +176,13 @@ export function runSmall<Result, Outcome>(
 }
 
 function listen(small: SmallCall, signal: Signal): void {
-  const abort = () => small.state === 'waiting' && small.fail(signal.reason);
+  const abort = () => {
+    if (small.state === 'waiting') return small.fail(signal.reason);
+    small.finish = (results) => {
+      wipeResults(results);
+      throw signal.reason;
+    };
+  };
   if (signal.aborted) abort();
   else small.stopListening = onAbort(signal, abort);
 }

@@ -64,6 +64,17 @@ interface NodeStream {
   listenerCount?(event: string): number;
   on?(event: string, listener: () => void): unknown;
   destroy?(): void;
+  /** A request to an HTTP server has these. */
+  method?: unknown;
+  socket?: unknown;
+}
+
+/** A server's request would take its connection with it, and could not be answered. Node's own iterator parts them too. */
+function destroy(stream: NodeStream): void {
+  const { method, socket } = stream;
+  const parted = typeof method === 'string' && socket && Reflect.set(stream, 'socket', null);
+  stream.destroy?.();
+  if (parted) stream.socket = socket;
 }
 
 /** Takes the argument `name` of `call`. A stream that another reader has, or had, is refused and left alone. */
@@ -106,7 +117,7 @@ export function takeSource(call: string, name: string, stream: unknown): Source 
   }
   const abandon = () => {
     // A stalled Node stream would keep `return` waiting, and its file open.
-    if (isNode) node.destroy?.();
+    if (isNode) destroy(node);
     return iterator.return?.();
   };
   return new Source(

@@ -20,7 +20,7 @@ export async function absorbStream(
   absorb: (piece: Uint8Array) => Steps<void>,
   signal: Signal | undefined,
 ): Promise<void> {
-  const scheduler = engine.scheduler();
+  const spend = engine.scheduler().budget();
   for (;;) {
     const { done, value } = await source.read(signal);
     if (done) return;
@@ -29,7 +29,7 @@ export async function absorbStream(
     // An empty chunk takes a turn too, or a source of them would never let the event loop in.
     for (let at = 0; at < length || at === 0; at += PIECE_BYTES) {
       const size = Math.min(length - at, PIECE_BYTES);
-      const turn = scheduler.turn((CHUNK_COST + size * BYTE_COST) * engine.slowness);
+      const turn = spend((CHUNK_COST + size * BYTE_COST) * engine.slowness);
       if (turn) await turn;
       throwIfAborted(signal);
       if (byteLength(chunk) < length) throw new PqError('ERR_PQ_TYPE', `${call}: a chunk was detached while in use.`);

@@ -35,7 +35,10 @@ const FORMATS: [start: RegExp, description: string][] = [
 
 /** For a file that could not be read. Returns if it is in none of the formats that people bring by mistake. */
 export function refuseKnownFormat(bytes: Uint8Array): void {
-  const head = String.fromCharCode(...bytes.subarray(0, isText(bytes) ? TEXT_HEAD : BINARY_HEAD));
+  const head = String.fromCharCode(...bytes.subarray(0, isText(bytes) ? TEXT_HEAD : BINARY_HEAD)).replace(
+    /^(\xef\xbb\xbf|\xff)/,
+    '',
+  );
   const found = !head.includes('---') && FORMATS.find(([start]) => start.test(head));
   if (found) refuse(`is ${found[1]}`);
 }

@@ -72,19 +72,17 @@ function isRaw({ length }: Uint8Array): boolean {
   return ALGORITHMS.some(({ lengths }) => [lengths.seed, lengths.publicKey, lengths.secretKey].includes(length));
 }
 
-/** From its first brace on, past any byte-order mark, and without the zero bytes of UTF-16. */
+/** From its first brace on, past any byte-order mark. The zero bytes of UTF-16 give its order by their side. */
 function parseJwk(bytes: Uint8Array): object | undefined {
   const start = bytes.findIndex((byte) => byte > 0x20 && byte < 0x80);
   if (bytes[start] !== 0x7b) return undefined;
-  const decoder = new (hostGlobal('TextDecoder'))();
-  const text = bytes.subarray(start).filter(Boolean);
+  const wide = bytes[start + 1] === 0;
+  const decoder = new (hostGlobal('TextDecoder'))(wide ? `utf-16${start % 2 ? 'be' : 'le'}` : 'utf-8');
   try {
-    return JSON.parse(decoder.decode(text));
+    return JSON.parse(decoder.decode(bytes.subarray(wide ? start & ~1 : start)));
   } catch {
     // Not the parser's own message, which quotes the text.
     return undefined;
-  } finally {
-    text.fill(0);
   }
 }
 
@@ -125,10 +123,10 @@ function unwrap(caller: string, form: Form, value: unknown, kind?: KeyKind): Byt
 }
 
 /** Wipes DER once it is read. */
-function partsIn(held: Bytes | object): KeyParts {
+function partsIn(held: Bytes | object, decrypted = false): KeyParts {
   if (!isBytes(held)) return readJwk(held);
   try {
-    return readDer(held);
+    return readDer(held, decrypted);
   } finally {
     held.fill(0);
   }
@@ -163,9 +161,9 @@ function passphraseBytes(caller: string, passphrase: unknown): Bytes {
  * CBC has no integrity, so whoever can tell bad padding from a bad key, in a file that they altered, can read the file.
  * Every failure of `open`, which reads and checks the key, is therefore the same one as that of the padding.
  */
-function openDecrypted<Key>(plain: Bytes | undefined, open: (der: Bytes) => Key): Key {
+async function openDecrypted<Key>(plain: Bytes | undefined, open: (der: Bytes) => Key | Promise<Key>): Promise<Key> {
   try {
-    if (plain) return open(plain);
+    if (plain) return await open(plain);
   } catch (error) {
     if ((error as PqError).code === 'ERR_PQ_BACKEND') throw error;
   }
@@ -181,16 +179,17 @@ export async function decryptKey<Key>(
   caller: string,
   source: unknown,
   passphrase: unknown,
-  check: (parts: KeyParts) => Key,
+  check: (parts: KeyParts) => Key | Promise<Key>,
 ): Promise<Key> {
   const [form, value] = memberOf(caller, source, ['pem', 'der', 'contents']);
   const secret = passphraseBytes(caller, passphrase);
-  const open = (held: Bytes | object) => check(expect(partsIn(held), { kind: 'secret' }));
+  const open = (held: Bytes | object, decrypted: boolean) =>
+    check(expect(partsIn(held, decrypted), { kind: 'secret' }));
   let held: Bytes | object | undefined;
   try {
     held = unwrap(caller, form, value, 'secret');
-    if (!isBytes(held) || labelOf(held) !== 'ENCRYPTED PRIVATE KEY') return open(held);
-    return openDecrypted(await decrypt(caller, held, secret), open);
+    if (!isBytes(held) || labelOf(held) !== 'ENCRYPTED PRIVATE KEY') return await open(held, false);
+    return await openDecrypted(await decrypt(caller, held, secret), (plain) => open(plain, true));
   } catch (error) {
     throw explain(`${caller}: this ${SUBJECTS[form]}`, error);
   } finally {

@@ -3,9 +3,11 @@
 import { copyOf, EMPTY, equalBytes } from '../checks/bytes.ts';
 import { PqError } from '../checks/errors.ts';
 import type { Bytes } from '../checks/value-types.ts';
+import { onlyResult, runOneAsync } from '../engine/batch-async.ts';
 import type { Engine } from '../engine/engine.ts';
 import { Item, type PreparedKey, type Preparer } from '../engine/request.ts';
 import type { Spec } from './key-spec.ts';
+import { wipeParts } from './parts.ts';
 
 /** A public key has only `publicKey`. A secret key has `secretKey`, and whichever others are known. */
 export interface Parts {
@@ -107,20 +109,46 @@ function completeParts(engine: Engine, call: string, spec: Spec, { seed, secretK
   return { publicKey, secretKey: copyOf(secretKey as Bytes) };
 }
 
+/** A secret key's material, if `complete` agrees with the parts that were given. */
+function agreed<S extends Spec>(engine: Engine, call: string, spec: S, given: Parts, complete: Parts): Material<S> {
+  const material = new Material(engine, spec, complete);
+  for (const part of ['secretKey', 'publicKey'] as const) {
+    if (!given[part] || equalBytes(given[part], complete[part] as Bytes)) continue;
+    material.destroy();
+    const fault = part === 'secretKey' ? 'expanded key does not follow from its seed' : 'public key is not its own';
+    throw new PqError('ERR_PQ_KEY', `${call}: this secret key's ${fault}.`);
+  }
+  return material;
+}
+
 /** Checks that the parts of a key agree, and prepares it. The secret ones among `given` are wiped. */
 export function importParts<S extends Spec>(engine: Engine, call: string, spec: S, given: Parts): Material<S> {
   if (!given.seed && !given.secretKey) return new Material(engine, spec, given).prepared(call);
   try {
-    const material = new Material(engine, spec, completeParts(engine, call, spec, given));
-    for (const part of ['secretKey', 'publicKey'] as const) {
-      if (!given[part] || equalBytes(given[part], material.parts[part] as Bytes)) continue;
-      material.destroy();
-      const fault = part === 'secretKey' ? 'expanded key does not follow from its seed' : 'public key is not its own';
-      throw new PqError('ERR_PQ_KEY', `${call}: this secret key's ${fault}.`);
-    }
-    return material.prepared(call);
+    return agreed(engine, call, spec, given, completeParts(engine, call, spec, given)).prepared(call);
   } finally {
-    given.seed?.fill(0);
-    given.secretKey?.fill(0);
+    wipeParts(given);
+  }
+}
+
+/** The same for an async call. A key that is slow to prepare is checked by making it again, through the scheduler. */
+export async function importPartsAsync<S extends Spec>(
+  engine: Engine,
+  call: string,
+  spec: S,
+  given: Parts,
+): Promise<Material<S>> {
+  if (spec.family.stored !== 'secretKey' || !given.secretKey) return importParts(engine, call, spec, given);
+  try {
+    const item = new Item(EMPTY, given.secretKey.subarray(0, spec.lengths.seed));
+    return agreed(
+      engine,
+      call,
+      spec,
+      given,
+      keepPair(await runOneAsync(engine, call, spec.keygen, item, undefined, onlyResult)),
+    );
+  } finally {
+    wipeParts(given);
   }
 }

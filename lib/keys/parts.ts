@@ -39,7 +39,7 @@ export function ownParts(view: KeyView): KeyParts {
   return parts;
 }
 
-export function wipeParts(parts: KeyView): void {
+export function wipeParts(parts: Omit<KeyView, 'algorithm'>): void {
   parts.seed?.fill(0);
   parts.secretKey?.fill(0);
 }

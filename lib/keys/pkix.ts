@@ -111,10 +111,19 @@ function readPrivateKey(row: Algorithm, contents: Uint8Array): KeyView {
   return view;
 }
 
-function readPkcs8(fields: DerReader): KeyParts {
+/** Whether attributes are none, or only the key usage (2.5.29.15) that Windows adds. */
+function atMostKeyUsage(attributes: Uint8Array): boolean {
+  const { length } = attributes;
+  const start = [SEQUENCE, length - 2, 6, 3, 0x55, 0x1d, 0x0f, 0x31, length - 9, BIT_STRING, length - 11];
+  return length === 0 || (length <= 14 && start.every((byte, index) => attributes[index] === byte));
+}
+
+function readPkcs8(fields: DerReader, decrypted: boolean): KeyParts {
   if (fields.integer() > 1) malformed();
   const view = readPrivateKey(readAlgorithm(fields), fields.read(OCTET_STRING));
-  fields.optional(ATTRIBUTES);
+  const attributes = fields.optional(ATTRIBUTES);
+  // Bytes that may be anything, at the end of a CBC text, would let an altered file open whenever its padding is good.
+  if (decrypted && attributes && !atMostKeyUsage(attributes)) malformed();
   if (fields.tag === PUBLIC_KEY) {
     if (view.publicKey) refuse('holds its public key twice');
     view.publicKey = fields.bits(PUBLIC_KEY);
@@ -123,12 +132,14 @@ function readPkcs8(fields: DerReader): KeyParts {
   return ownParts(view);
 }
 
-export function readDer(der: Uint8Array): KeyParts {
+export function readDer(der: Uint8Array, decrypted = false): KeyParts {
   const label = labelOf(der);
   if (label === 'ENCRYPTED PRIVATE KEY')
     refuse('holds an encrypted key. Open it with decryptSecretKey', 'ERR_PQ_PASSPHRASE');
-  const read = { 'PRIVATE KEY': readPkcs8, 'PUBLIC KEY': readSpki, CERTIFICATE: readCertificate }[label];
-  return read(outerFields(der));
+  const read: typeof readPkcs8 = { 'PRIVATE KEY': readPkcs8, 'PUBLIC KEY': readSpki, CERTIFICATE: readCertificate }[
+    label
+  ];
+  return read(outerFields(der), decrypted);
 }
 
 /** PKCS#8 of the seed, else of the expanded key, else SPKI. */

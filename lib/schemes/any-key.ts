@@ -6,21 +6,23 @@ import { refuseOtherCopy } from '../keys/identify.ts';
 import { decodeKey, decryptKey, encryptKey, type KeyParts } from '../keys/key-files.ts';
 import { describeKey, materialOf, partsOf } from '../keys/key-object.ts';
 import type * as api from '../keys/key-types.ts';
-import { importParts } from '../keys/material.ts';
+import { importParts, importPartsAsync } from '../keys/material.ts';
 import { algorithmNamed } from '../table/algorithms.ts';
 import { implementationOf } from './every-family.ts';
 
-function keyOf(call: string, parts: KeyParts) {
-  const row = algorithmNamed(parts.algorithm);
+function implementing({ algorithm }: KeyParts) {
+  const row = algorithmNamed(algorithm);
   const code = implementationOf(row);
-  return code.keyObject(importParts(backends.chosen(code), call, code.spec(row), parts));
+  return { engine: backends.chosen(code), spec: code.spec(row), keyObject: code.keyObject };
 }
 
 /** For a key whose algorithm and kind are not known beforehand. */
 export function importKey(
   source: api.Encoded,
 ): api.EncapsulationKey | api.DecapsulationKey | api.VerifyingKey | api.SigningKey {
-  return keyOf('importKey', decodeKey('importKey', source));
+  const parts = decodeKey('importKey', source);
+  const { engine, spec, keyObject } = implementing(parts);
+  return keyObject(importParts(engine, 'importKey', spec, parts));
 }
 
 /** Reads encrypted PKCS#8, as OpenSSL writes it. */
@@ -29,9 +31,10 @@ export async function decryptSecretKey(
   passphrase: string | Uint8Array,
 ): Promise<api.DecapsulationKey | api.SigningKey> {
   const call = 'decryptSecretKey';
-  return (await decryptKey(call, source, passphrase, (parts) => keyOf(call, parts))) as
-    | api.DecapsulationKey
-    | api.SigningKey;
+  return decryptKey(call, source, passphrase, async (parts) => {
+    const { engine, spec, keyObject } = implementing(parts);
+    return keyObject(await importPartsAsync(engine, call, spec, parts)) as api.DecapsulationKey | api.SigningKey;
+  });
 }
 
 /** Writes encrypted PKCS#8 as PEM, which OpenSSL reads. */

@@ -6,7 +6,7 @@ import { type Options, readOptions } from '../checks/options.ts';
 import type { Abortable, ByteStream, Bytes, SignOptions, VerifyOptions } from '../checks/value-types.ts';
 import { runOne } from '../engine/batch.ts';
 import { onlyResult, runOneAsync } from '../engine/batch-async.ts';
-import type { Item } from '../engine/request.ts';
+import type { Item, Steps } from '../engine/request.ts';
 import { KeyObject, own, publicKeyOf, SecretKeyObject } from '../keys/key-object.ts';
 import type * as api from '../keys/key-types.ts';
 import type { Material } from '../keys/material.ts';
@@ -42,6 +42,8 @@ function fits(call: string, key: DsaKey, signature: unknown): boolean {
 const verifies = (call: string, key: DsaKey, item: Item) =>
   fits(call, key, item.input) && runOne(key.engine, call, key.spec.verify, item);
 
+function* ignore(): Steps<void> {}
+
 export class VerifyingKey extends KeyObject<'verifying'> implements api.VerifyingKey {
   constructor(material: DsaKey) {
     super('verifying', material);
@@ -71,7 +73,9 @@ export class VerifyingKey extends KeyObject<'verifying'> implements api.Verifyin
     const check = () => ({
       options: readOptions(call, options, ASYNC_VERIFY_OPTIONS),
       input: fits(call, key, signature) ? signature : undefined,
-      use: async (streaming: Streaming) => streaming.input !== undefined && key.spec.verifyStream(streaming),
+      // A signature of the wrong length is a bad one like any other, so its message is still read to the end.
+      use: (streaming: Streaming) =>
+        streaming.input ? key.spec.verifyStream(streaming) : streaming.read(ignore).then(() => false),
     });
     assertValid([await overStream(call, key, message, false, check)], call);
   }

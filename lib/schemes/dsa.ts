@@ -31,6 +31,9 @@ function readSigned(call: string, item: unknown, index: number): SignedBy {
   return { signature, message, publicKey, context };
 }
 
+/** Before the checks, which refuse whatever is not bytes. */
+const lengthOf = (value: unknown) => (isBytes(value) ? byteLength(value) : 0);
+
 function answersOf(items: (Item | undefined)[], results: boolean[]): boolean[] {
   let next = 0;
   return items.map((item) => item !== undefined && results[next++]);
@@ -65,7 +68,8 @@ function createDsa(spec: DsaSpec, engine: () => Engine): Dsa {
     for (let index = 0; index < given.length; index++) {
       const each = readSigned(call, given[index], index);
       // Counted as they are read, so that a batch that is too large is refused before it fills the heap.
-      if (isBytes(each.signature) && byteLength(each.signature) === lengths.signature) bytes += lengths.signature;
+      if (lengthOf(each.signature) === lengths.signature)
+        bytes += lengths.signature + lengthOf(each.message) + lengthOf(each.publicKey);
       checkSize(call, bytes);
       signed.push(each);
     }
@@ -101,6 +105,10 @@ function createDsa(spec: DsaSpec, engine: () => Engine): Dsa {
     run: Runner<Bytes, Outcome>,
   ) {
     const messages = readList(call, 'messages', spec.sign, list);
+    checkSize(
+      call,
+      messages.reduce((sum: number, message) => sum + lengthOf(message), 0),
+    );
     const prefix = prefixOf(call, read.context);
     return withSecretKey(engine(), call, spec, secretKey, (key) => {
       const given = entropyOf(call, spec, key.raw, read);

@@ -17,6 +17,8 @@ const USES_TO_PREPARE = 4;
 /** Bounds the memory that one batch spends on preparing raw keys. */
 const MOST_PREPARED = 256;
 
+const FILE_ADVICE = 'Import a PEM, DER or JWK file as { contents }, and decode hex or base64 first.';
+
 /** A raw key of the right length. `order` lists the call's arguments, where they are easily swapped. */
 export function rawKey(call: string, spec: Spec, name: 'secretKey' | 'publicKey', value: unknown, order?: string) {
   const expected = spec.lengths[name];
@@ -28,8 +30,7 @@ export function rawKey(call: string, spec: Spec, name: 'secretKey' | 'publicKey'
   } else if (name === 'secretKey' && length === spec.lengths.seed && !order) {
     advice = 'If this is a seed, pass it to keygen, or as { seed } to importSecretKey.';
   } else if (isFile(viewOf(value as Uint8Array, 0, length))) {
-    advice =
-      'This looks like a file, not a raw key. Import PEM, DER or a JWK as { contents }, and decode hex or base64 first.';
+    advice = `This is not a raw key. ${FILE_ADVICE}`;
   }
   if (!advice) return checkLength(call, name, value, expected, order);
   throw new PqError('ERR_PQ_LENGTH', `${call}: ${name} must be ${expected} bytes, got ${length}. ${advice}`);
@@ -39,6 +40,8 @@ export function rawKeyLength(call: string, name: string, value: unknown): number
   if (isBytes(value)) return checkBytes(call, name, value);
   if (!materialOf(value)) {
     refuseOtherCopy(call, name, value);
+    if (typeof value === 'string')
+      throw new PqError('ERR_PQ_TYPE', `${call}: ${name} must be a Uint8Array, got a string. ${FILE_ADVICE}`);
     return checkBytes(call, name, value);
   }
   throw new PqError(

@@ -134,6 +134,38 @@ describe.each([BACKENDS[0], 'wasm'])('on %s', (backend) => {
     expect([seen.requests, getEventListeners(signal, 'abort')]).toEqual([[], []]);
   });
 
+  test('a call that is aborted after it has started still rejects', async () => {
+    const { key } = start();
+    const controller = new AbortController();
+    const signing = key.signAsync(message, { signal: controller.signal }).then(
+      () => 'signed',
+      (reason) => reason,
+    );
+    await null;
+    controller.abort('stop');
+    // On this thread it has ended by now.
+    expect(await signing).toBe(backend === 'wasm' ? 'signed' : 'stop');
+  });
+
+  test('beside busy streams, an aborted batch rejects at once, and short chunks keep their share', async () => {
+    const { seen, ml_dsa44: dsa, key } = start();
+    let [busy, longPieces] = [true, 0];
+    function* endless() {
+      for (const chunk = new Uint8Array(128 << 10); busy; longPieces++) yield chunk;
+    }
+    const streams = times(4, () => key.signStream(endless()));
+    const controller = new AbortController();
+    const batch = dsa.signBatchAsync(Array(3000).fill(message), key, { signal: controller.signal });
+    controller.abort('stop');
+    expect((await requestsByTurn(seen, () => batch.catch(() => {}))).length).toBeLessThan(3);
+    const before = longPieces;
+    await key.signStream(Array(1024).fill(new Uint8Array(2048)));
+    busy = false;
+    await Promise.all(streams);
+    // It is 16 long pieces' worth. With a turn for each chunk, the others would get through 4,000.
+    expect(longPieces - before).toBeLessThan(400);
+  });
+
   test('a signal that never aborts is left without a listener', async () => {
     const { key } = start();
     const { signal } = new AbortController();

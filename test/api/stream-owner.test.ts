@@ -1,5 +1,7 @@
 // A stream has one owner, which closes it however the call ends.
+import { once } from 'node:events';
 import { createReadStream, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { PassThrough, Readable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
@@ -51,7 +53,6 @@ const ENDINGS = {
   'a signal that was aborted': (stream) => key.signStream(stream, { signal: AbortSignal.abort() }),
   'an abort while it waits': (stream) => key.signStream(stream, { signal: AbortSignal.timeout(1) }),
   'a signature that is not bytes': (stream) => key.publicKey.assertStream('text', stream),
-  'a signature of the wrong length': (stream) => key.publicKey.assertStream(bytes(1), stream),
 };
 
 describe.each(Object.entries(STREAMS))('%s', (_, open) => {
@@ -89,6 +90,22 @@ test('the error of a stream that was never read is handled', async () => {
   // Vitest fails the run on an unhandled 'error'.
   await new Promise((resolve) => stream.on('close', resolve));
   expect(stream.errored.code).toBe('ENOENT');
+});
+
+test.each([
+  ['a signature of the wrong length', (request) => key.publicKey.assertStream(bytes(1), request), 'ERR_PQ_SIGNATURE'],
+  ['an unknown option', (request) => key.signStream(request, { wrong: 1 }), 'ERR_PQ_OPTION'],
+])('a server can still answer a request after %s', async (_, call, code) => {
+  const server = createServer((request, response) =>
+    call(request).catch((error) => response.end(`${error.code} ${request.destroyed}`)),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  try {
+    const response = await fetch(`http://127.0.0.1:${server.address().port}`, { method: 'POST', body: chunk });
+    expect(await response.text()).toBe(`${code} true`);
+  } finally {
+    server.close().closeAllConnections();
+  }
 });
 
 test('a function may open the message, and is not called for a call that is refused', async () => {

@@ -1,6 +1,14 @@
 // Key files as they come, with no word of what they are.
-import { describe, expect, test } from 'vitest';
-import { decryptSecretKey, encryptSecretKey, importKey, ml_dsa44, ml_kem512 } from '../../lib/index.ts';
+import { describe, expect, test, vi } from 'vitest';
+import { Engine } from '../../lib/engine/engine.ts';
+import {
+  decryptSecretKey,
+  encryptSecretKey,
+  importKey,
+  ml_dsa44,
+  ml_kem512,
+  slh_dsa_sha2_128s,
+} from '../../lib/index.ts';
 import { bytes, flipped, rejects, throws } from '../api/table.ts';
 import { encrypted } from './pbes2.ts';
 import { tlv } from './samples.ts';
@@ -29,7 +37,7 @@ describe.each([secret, secret.publicKey, ml_kem512.generateKey()].map((key) => [
 
     test.each(Object.entries(SAVED))('is read from PEM and from a JWK, %s', (_, save) => {
       opens(save(key.export('pem')));
-      opens(save(JSON.stringify({ ...key.export('jwk'), kid: 'clé 1' }, null, 2)));
+      opens(save(JSON.stringify({ ...key.export('jwk'), kid: 'clé, ключ' }, null, 2)));
     });
   },
 );
@@ -64,6 +72,7 @@ test.each([
   ['a Java key store', hex('feedfeed 00000002'), /Java.*keytool/],
   ['base64 of a PEM file', btoa(secret.export('pem')), /base64 -d/],
   ['a PEM without its first and last lines', secret.export('pem').replace(/-----.*\n/g, ''), /base64 -d/],
+  ['base64 after a byte-order mark', Buffer.from(`\ufeff${btoa(secret.export('pem'))}`), /base64 -d/],
   ['hex', Buffer.from(secret.export('der')).toString('hex'), /hex.*xxd/],
   ['a raw key', secret.publicKey.export('raw'), /raw key/],
   ["a file's name", './keys/server.pem', /name.*Read the file/],
@@ -98,7 +107,25 @@ test('a key file that is given as a raw key is named', () => {
     throws(() => ml_dsa44.importPublicKey(file), 'ERR_PQ_LENGTH', { message: '{ contents }' });
     throws(() => ml_dsa44.sign(bytes(1), file), 'ERR_PQ_LENGTH', { message: '{ contents }' });
   }
+  throws(() => ml_dsa44.sign(bytes(1), secret.export('pem')), 'ERR_PQ_TYPE', { message: '{ contents }' });
   expect(throws(() => ml_dsa44.importPublicKey(bytes(1000)), 'ERR_PQ_LENGTH').message).not.toContain('contents');
+});
+
+const withAttributes = (der, attributes) => tlv(0x30, der.subarray(2), tlv(0xa0, attributes));
+
+test('an encrypted key may have its key usage as an attribute', async () => {
+  const der = encrypted(withAttributes(secret.export('der'), hex('300b 0603 551d0f 3104 0302 0080')), 'word');
+  expect((await decryptSecretKey({ der }, 'word')).exportSeed()).toEqual(bytes(32));
+});
+
+test('an encrypted SLH-DSA key is checked while the event loop turns', async () => {
+  const key = slh_dsa_sha2_128s.generateKey();
+  const [good, bad] = [key.export('der'), flipped(key.export('der'), -1)].map((der) => encrypted(der, 'word'));
+  const prepare = vi.spyOn(Engine.prototype, 'prepare');
+  expect((await decryptSecretKey({ der: good }, 'word')).export('raw')).toEqual(key.export('raw'));
+  await rejects(decryptSecretKey({ der: bad }, 'word'), 'ERR_PQ_PASSPHRASE');
+  expect(prepare).not.toHaveBeenCalled();
+  prepare.mockRestore();
 });
 
 test('once decryption has started, every failure is the same error', async () => {
@@ -112,6 +139,7 @@ test('once decryption has started, every failure is the same error', async () =>
     flipped(der, 15), // another algorithm
     flipped(expanded, -1), // a key whose parts disagree
     secret.publicKey.export('der'),
+    withAttributes(der, bytes(7)), // its last bytes could be anything
     good,
   ];
   const files = [flipped(good, -1), flipped(good, -17), ...plainTexts.map((plain) => encrypted(plain, 'word'))];

@@ -61,6 +61,8 @@ const CASES = {
     const key = ml_dsa65.generateKey();
     const item = { signature: key.sign(message), message, publicKey: key.publicKey };
     assert.throws(() => ml_dsa65.verifyEach(Array(1e6).fill(item)), { code: 'ERR_PQ_LENGTH' });
+    const long = { ...item, message: new Uint8Array(1 << 20), context: message };
+    assert.throws(() => ml_dsa65.verifyEach(Array(6e5).fill(long)), { code: 'ERR_PQ_LENGTH' });
     assert.throws(() => ml_dsa65.signBatch(Array(1e6).fill(message), key), { code: 'ERR_PQ_LENGTH' });
     assert.throws(() => ml_dsa65.keygenBatch(1e6), { code: 'ERR_PQ_LENGTH' });
     assert.deepEqual(ml_dsa65.verifyEach([item]), [true]);
