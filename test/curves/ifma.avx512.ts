@@ -1,6 +1,6 @@
 // X25519 with IFMA: its field against BigInt at the bounds that its header states, and its jobs against node:crypto.
 import { describe, expect, test } from 'vitest';
-import { addonObjects, build, CLANG } from '../../scripts/build/native.ts';
+import { addonObjects, build, CLANG, compile, coreSources, HOST } from '../../scripts/build/native.ts';
 import { avx512Prefix } from '../conformance/x86.ts';
 import { BASE_POINT, range, seeded, x25519 } from './oracle.ts';
 import { asker, join, pairs, split, toBytes, toWords } from './probe.ts';
@@ -27,12 +27,19 @@ const below = (limit: bigint) => [
 
 const prefix = await avx512Prefix();
 
+/** The addon's objects, with these kernels as clang builds them for the prebuilds. */
+async function withClangKernels() {
+  const sources = coreSources().filter((source) => source.includes('ifma'));
+  return [...addonObjects().filter((object) => !object.endsWith('ifma.o')), ...(await compile(sources, [CLANG]))];
+}
+
 describe.each([
-  ['the addon', () => ({ core: addonObjects() })],
-  ['a clang build', () => ({ toolchain: [CLANG] })],
-])('X25519 with IFMA, in %s:', async (_, settings) => {
+  ['the addon', addonObjects, HOST],
+  ['a clang build', withClangKernels, [CLANG]],
+])('X25519 with IFMA, in %s:', async (_, core, toolchain) => {
   const sources = ['test/curves/ifma_probe.c', 'test/curves/probe.c'];
-  const ask = asker([...prefix, await build({ sources, flags: ['-static'], ...settings() })], OPERATIONS);
+  const probe = await build({ sources, toolchain, flags: ['-static'], core: await core() });
+  const ask = asker([...prefix, probe], OPERATIONS);
 
   const subtrahends = below(3n * PRODUCT);
   const differences = below(2n ** 63n).flatMap((f, i) => [subtrahends[0], subtrahends[i]].map((g) => [f, g]));
