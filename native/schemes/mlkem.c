@@ -2,12 +2,11 @@
  *
  * A routine takes a group of items through each stage together, so that their hashes share lanes. A raw key is first
  * brought into the form that a prepared key keeps. */
-#include "mlkem.h"
-
 #include "core/ct.h"
 #include "core/selftest.h"
 
 enum {
+  MAX_K = 4,
   ETA2 = 2,
   MAX_NOISE_BYTES = 64 * 3,
   POLY_BYTES = 384,
@@ -19,6 +18,20 @@ typedef struct {
   size_t k;
   unsigned eta1, du, dv;
 } parameters;
+
+typedef struct {
+  uint8_t h[SEED_BYTES];
+  mlkem_ntt rows[]; /* k + 1 rows of k: the transpose of A, then t */
+} encapsulation_key;
+
+/* A slot holds one of these, then the encapsulation key. */
+typedef struct {
+  uint8_t h[SEED_BYTES], z[SEED_BYTES];
+  mlkem_ntt s[MAX_K];
+} decapsulation_key;
+
+#define PREPARED_PUBLIC_BYTES(k) (sizeof(encapsulation_key) + sizeof(mlkem_ntt) * ((k) + 1) * (k))
+#define PREPARED_SECRET_BYTES(k) (sizeof(decapsulation_key) + PREPARED_PUBLIC_BYTES(k))
 
 typedef struct {
   pq_sponge sponge;
@@ -168,7 +181,7 @@ static void make_key_pair(pq_context *context, const parameters *p, uint8_t *ek,
   scratch *s = new_scratch(context, p);
   mlkem_ntt *a = PUBLIC_ARRAY(context, mlkem_ntt, k * k);
   noise *s_and_e = SECRET_ARRAY(context, noise, 2 * k);
-  const pq_sponge *rows[MLKEM_MAX_K];
+  const pq_sponge *rows[MAX_K];
   /* In the order that brings t[0] soonest. */
   for (size_t i = 0; i < k; i++) {
     rows[i] = start_row(context, k, a, rho, i, false);
@@ -375,8 +388,8 @@ static pq_scheme describe(size_t row) {
       .secret_key = 2 * POLY_BYTES * p->k + 3 * SEED_BYTES,
       .randomness = SEED_BYTES,
       .text = 32 * (p->du * p->k + p->dv),
-      .prepared_public = MLKEM_PREPARED_PUBLIC_BYTES(p->k),
-      .prepared_secret = MLKEM_PREPARED_SECRET_BYTES(p->k),
+      .prepared_public = PREPARED_PUBLIC_BYTES(p->k),
+      .prepared_secret = PREPARED_SECRET_BYTES(p->k),
       .routines = ROUTINES,
       .parameters = p,
   };
