@@ -60,8 +60,11 @@ function olderFormat(format: KeyFormat, subject: unknown): KeyFormat {
 
 const CARRIER = { name: 'HMAC', hash: 'SHA-256' };
 
-/** The public part of each classical private key that is not extractable. Nothing secret is kept here. */
-const publicParts = new WeakMap<CryptoKey, CryptoKey | JsonWebKey>();
+/**
+ * The public part of each classical private key that is not extractable, or null if the platform failed to give it.
+ * Nothing secret is kept here.
+ */
+const publicParts = new WeakMap<CryptoKey, CryptoKey | JsonWebKey | null>();
 
 export class Platform {
   readonly #find: () => Partial<Methods> | undefined;
@@ -100,11 +103,11 @@ export class Platform {
     if (method === 'getPublicKey') return this.#getPublicKey(args[0], args[1]);
     const [result, publicPart] = await Promise.all([
       this.call(method, ...args),
-      method === 'importKey' && this.#publicPartOfImport(args),
+      method === 'importKey' ? this.#publicPartOfImport(args) : undefined,
     ]);
     const pair = result as CryptoKeyPair;
     if (method === 'generateKey' && pair?.privateKey) publicParts.set(pair.privateKey, pair.publicKey);
-    if (publicPart) publicParts.set(result as CryptoKey, publicPart);
+    if (publicPart !== undefined) publicParts.set(result as CryptoKey, publicPart);
     return result;
   }
 
@@ -121,14 +124,14 @@ export class Platform {
 
   /** Only an extractable key tells its public part, so the data is imported a second time, and that key is dropped. */
   async #publicPartOfImport([format, data, algorithm, extractable, usages]: unknown[]): Promise<
-    JsonWebKey | undefined
+    JsonWebKey | null | undefined
   > {
     const jwk =
       format === 'jwk' && (data as JsonWebKey | undefined)?.d ? { ...(data as JsonWebKey), ext: true } : undefined;
     if (extractable || !(jwk || format === 'pkcs8')) return undefined;
     return this.call<CryptoKey>('importKey', format, jwk ?? data, algorithm, true, usages)
       .then((key) => this.#publicJwk(key))
-      .catch(() => undefined);
+      .catch(() => null);
   }
 
   async #getPublicKey(key: unknown, keyUsages: unknown): Promise<CryptoKey> {
@@ -137,6 +140,8 @@ export class Platform {
     if (key.type !== 'private')
       fail(key.type === 'public' ? 'InvalidAccessError' : 'NotSupportedError', 'getPublicKey takes a private key.');
     const source = key.extractable ? key : publicParts.get(key);
+    // Firefox fails so for PKCS#8 that has no public key. On this error, hpke works the key out in another way.
+    if (source === null) fail('OperationError', 'This platform failed to work out the public part of this key.');
     if (!source) fail('NotSupportedError', 'This platform cannot give the public part of this key.');
     const jwk = isKey(source) ? await this.#publicJwk(source) : source;
     return this.call('importKey', 'jwk', jwk, key.algorithm, true, usages);
