@@ -9,20 +9,24 @@ import { prebuildName } from './prebuild-name.ts';
 const isOwnFile = (): boolean =>
   typeof __filename === 'string' && /^(?!\/ROOT\/).*[\\/]dist[\\/]pqmagic-core\d*\.cjs$/.test(__filename);
 
-/** The way out of dist/, taken without `..`, which Windows does not follow in a long path. */
-const direct = (path: string): string => path.replace(/dist\/\.\.\/(?!.*\/\.\.\/)/, '');
-
 /** A prebuild was made with this very code. A file in build/ may be left from another version, so it comes last. */
 export function addonFiles(): { folder: string; files: string[] } | undefined {
   if (!isOwnFile()) return undefined;
-  // Deployment tools copy what `__dirname` and a literal name. They get every system's prebuild, since the machine
-  // that builds is often not the one that serves.
-  const folder = direct(`${__dirname}/../prebuilds`);
-  const compiled = direct(`${__dirname}/../build/Release/pqmagic.node`);
-  const { platform, arch } = process;
-  // Asking which C library this is costs more than a failed load. glibc refuses musl's prebuild, so that goes first.
-  const prebuilds = (platform === 'linux' ? [true, false] : [false]).map((musl) => prebuildName(platform, arch, musl));
-  return { folder, files: [...prebuilds.map((name) => `${folder}/${name}`), compiled] };
+  // Within `try`, a bundler for a host without this module lets it pass.
+  try {
+    const path: typeof import('node:path') = require('node:path');
+    // Deployment tools copy what `path.join` makes of `__dirname` and a literal. They get every system's prebuild,
+    // since the machine that builds is often not the one that serves.
+    const folder = path.join(__dirname, '../prebuilds');
+    const compiled = path.join(__dirname, '../build/Release/pqmagic.node');
+    const { platform, arch } = process;
+    // Asking which C library this is costs more than a failed load. glibc refuses musl's prebuild, so that goes first.
+    const names = (platform === 'linux' ? [true, false] : [false]).map((musl) => prebuildName(platform, arch, musl));
+    // Windows opens a path of more than 260 characters only in its namespaced form.
+    return { folder, files: [...names.map((name) => `${folder}/${name}`), compiled].map(path.toNamespacedPath) };
+  } catch {
+    return undefined;
+  }
 }
 
 const digitValue = (code: number) => (code & 15) + 9 * (code >> 6);

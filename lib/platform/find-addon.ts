@@ -10,16 +10,10 @@ const REFUSALS: Record<string, string> = {
   NotCapable: 'run Deno with --allow-ffi',
 };
 
-/** Windows opens a path of more than 260 characters only in the form that `path.toNamespacedPath` gives. */
-function longForm(path: string): string {
-  if (process.platform !== 'win32' || path.startsWith('\\\\?\\')) return path;
-  return `\\\\?\\${path.replaceAll('/', '\\').replace(/^\\\\/, 'UNC\\')}`;
-}
-
 function open(path: string): Addon {
   const loaded = { exports: {} as Addon };
   // Bundlers would follow a `require`, and fail on the binary.
-  process.dlopen(loaded, longForm(path));
+  process.dlopen(loaded, path);
   const addon = loaded.exports;
   // The next file may be sound.
   if (!BACKEND_NAMES.some((_, id) => addon.open?.(id, 0) === Status.ok))

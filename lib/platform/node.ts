@@ -1,4 +1,4 @@
-// Node, Bun, Deno and Electron. Once built, it imports none of Node's modules, so that any bundler can take it.
+// Node, Bun, Deno and Electron. Once built, it needs none of Node's modules to load, so any bundler can take it.
 
 import { checkWasm } from './compile.ts';
 import { loadAddon } from './find-addon.ts';

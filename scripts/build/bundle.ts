@@ -83,7 +83,8 @@ function buildLibrary({ platform, modules, define = {} }: Host, output: OutputOp
       }),
       modules,
     ],
-    // An import of one of Node's modules is unresolved here, and would break some bundler.
+    external: ['node:path'],
+    // An import of any other of Node's modules is unresolved here, and would break some bundler.
     onLog(level, log, report) {
       report(level === 'warn' ? 'error' : level, log);
     },
