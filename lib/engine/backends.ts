@@ -3,16 +3,13 @@
 import { describeName, PqError } from '../checks/errors.ts';
 import { BACKEND_NAMES, Status } from '../platform/abi.ts';
 import { type Addon, addonBinary } from '../platform/addon.ts';
-import type { Binary, Core, Platform } from '../platform/binary.ts';
+import type { Core, Platform } from '../platform/binary.ts';
 import { HAS_ADDONS, platform } from '../platform/node.ts';
 import { wasmBinary } from '../platform/wasm.ts';
 import { type Family, ML_KEM } from '../table/families.ts';
 import type { BackendInfo, BackendName } from './backend-types.ts';
-import { Engine } from './engine.ts';
-import { Scheduler } from './scheduler.ts';
-
-/** About how many times as long the back ends without wide vectors take. */
-const SLOWNESS = 3;
+import type { Engine } from './engine.ts';
+import { EngineStore } from './engine-store.ts';
 
 /** Why a back end cannot run. It is `expected` of a CPU or platform that never had it. */
 class Refusal {
@@ -28,30 +25,29 @@ function attempt<Result>(action: () => Result): Result | Refusal {
   } catch (error) {
     // The caller's stack ran out, which says nothing of the back end.
     if (error instanceof RangeError) throw error;
-    return new Refusal(String((error as Error).message));
+    return error instanceof Refusal ? error : new Refusal(String((error as Error).message));
   }
 }
 
 /** The back ends, fastest first. */
 const ranking = ({ wasmBeatsPortable }: Family): readonly BackendName[] =>
-  HAS_ADDONS && wasmBeatsPortable ? [...BACKEND_NAMES.slice(0, -2), 'wasm', 'portable'] : BACKEND_NAMES;
+  wasmBeatsPortable ? [...BACKEND_NAMES.slice(0, -2), 'wasm', 'portable'] : BACKEND_NAMES;
 
 export class Backends {
   readonly #platform: Platform;
-  /** By back end and family. */
-  readonly #engines = new Map<string, Engine>();
+  readonly #engines: EngineStore;
   /** A native back end that has failed one family's self-test is not given another family. */
   readonly #refused = new Map<BackendName, Refusal>();
   #addon: Addon | Refusal | undefined;
   #forced: string | undefined;
-  #scheduler: Scheduler | undefined;
   #wasmRuns = false;
 
-  constructor(platform: Platform) {
+  constructor(platform: Platform, engines = new EngineStore(platform)) {
     this.#platform = platform;
+    this.#engines = engines;
   }
 
-  /** The engine behind the package's own exports of a family. */
+  /** The engine of a family on the fastest back end that runs, or the one that is forced. */
   chosen(core: Core): Engine {
     return this.#choose(core.family, (name) => this.#open(name, core)).opened;
   }
@@ -109,7 +105,7 @@ export class Backends {
 
   #open(name: BackendName, core: Core): Engine | Refusal {
     if (name !== 'wasm') return this.#openNative(name, core.family);
-    return this.#engine(name, core.family, () => attempt(() => wasmBinary(core)));
+    return attempt(() => this.#engines.get(name, core.family, () => wasmBinary(core)));
   }
 
   #openNative(name: BackendName, family: Family): Engine | Refusal {
@@ -128,27 +124,16 @@ export class Backends {
         absent,
       );
       this.#refused.set(name, refusal);
-      return refusal;
+      throw refusal;
     };
-    return this.#refused.get(name) ?? this.#engine(name, family, open);
-  }
-
-  #engine(name: BackendName, family: Family, open: () => Binary | Refusal): Engine | Refusal {
-    const key = `${name} ${family.id}`;
-    let engine = this.#engines.get(key);
-    if (engine) return engine;
-    const binary = open();
-    if (binary instanceof Refusal) return binary;
-    engine = new Engine(binary, () => this.#schedulerForCall(), name === 'wasm' || name === 'portable' ? SLOWNESS : 1);
-    this.#engines.set(key, engine);
-    return engine;
-  }
-
-  #schedulerForCall(): Scheduler {
-    if (!this.#scheduler || this.#platform.isolatesRequests)
-      this.#scheduler = new Scheduler(this.#platform.threads?.() ?? 1);
-    return this.#scheduler;
+    return this.#refused.get(name) ?? attempt(() => this.#engines.get(name, family, open));
   }
 }
 
-export const backends = new Backends(platform);
+const engines = /* @__PURE__ */ new EngineStore(platform);
+
+export const backends = /* @__PURE__ */ new Backends(platform, engines);
+
+/** The engine behind the package's own exports of a family. With nothing to choose from, a bundler drops the rest. */
+export const chosenEngine = (core: Core): Engine =>
+  HAS_ADDONS ? backends.chosen(core) : engines.get('wasm', core.family, () => wasmBinary(core));

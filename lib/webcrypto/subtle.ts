@@ -1,6 +1,6 @@
 // The methods of SubtleCrypto. Each serves pqmagic's algorithms and keys, and gives undefined for any other call.
 
-import { backends } from '../engine/backends.ts';
+import { chosenEngine } from '../engine/backends.ts';
 import { PIECE_COST } from '../engine/scheduler.ts';
 import { LONGEST_DIGEST, shake256 } from '../engine/shake.ts';
 import type { DecapsulationKey, EncapsulationKey, SigningKey, VerifyingKey } from '../index.ts';
@@ -56,7 +56,7 @@ function digest(platform: Platform, algorithm: unknown, data: unknown): unknown 
     return platform.forward('digest', [algorithm, data]).catch(() => fail('OperationError', tooLong));
   }
   // Any family's core has the hashes, and ML-KEM's is the smallest.
-  return failingAs('OperationError', () => backends.chosen(mlKem).runSteps('digest', shake256(input, output)).buffer);
+  return failingAs('OperationError', () => chosenEngine(mlKem).runSteps('digest', shake256(input, output)).buffer);
 }
 
 function parseJson(bytes: Uint8Array): unknown {
