@@ -30,8 +30,8 @@ function attempt<Result>(action: () => Result): Result | Refusal {
 }
 
 /** The back ends, fastest first. */
-const ranking = ({ wasmBeatsPortable }: Family): readonly BackendName[] =>
-  wasmBeatsPortable ? [...BACKEND_NAMES.slice(0, -2), 'wasm', 'portable'] : BACKEND_NAMES;
+const ranking = ({ portableBeatsWasm }: Family): readonly BackendName[] =>
+  portableBeatsWasm ? BACKEND_NAMES : [...BACKEND_NAMES.slice(0, -2), 'wasm', 'portable'];
 
 export class Backends {
   readonly #platform: Platform;
