@@ -3,6 +3,7 @@ import type { Addon } from './addon.ts';
 import { addonFiles } from './files.ts';
 
 const EXTERNAL = "mark it as external (in Next.js, serverExternalPackages: ['pqmagic'])";
+const COMPILE = 'To compile one, run `npm rebuild pqmagic` with a C++ compiler and scripts allowed';
 
 /** What Node and Deno call a refusal to load any addon, and how it is lifted. */
 const REFUSALS: Record<string, string> = {
@@ -53,12 +54,8 @@ export function loadAddon(): Addon {
   }
 
   const causes = failures.filter(([path]) => !isMissing(path)).map(([, message]) => message);
-  const lead = `no addon loads on ${process.platform}-${process.arch}`;
-  if (causes.length === 0 && isMissing(places.folder)) {
-    throw new Error(`${lead}: ${places.folder} is missing. Deploy it with the rest of pqmagic, or ${EXTERNAL}`);
-  }
-  const cause = causes.join('; ') || `${places.folder} has none for this system`;
-  throw new Error(
-    `${lead}: ${cause}. To compile one, run \`npm rebuild pqmagic\` with a C++ compiler and scripts allowed`,
-  );
+  const absence = isMissing(places.folder)
+    ? `${places.folder} is missing. Deploy it with the rest of pqmagic, or ${EXTERNAL}`
+    : `${places.folder} has none for this system`;
+  throw new Error(`no addon loads on ${process.platform}-${process.arch}: ${causes.join('; ') || absence}. ${COMPILE}`);
 }

@@ -35,7 +35,8 @@ export function noSubtle(call: string): never {
 }
 
 /** The methods of `crypto.subtle` as they are now, bound. One that it lacks is absent. */
-export function nativeMethods(subtle = globalSubtle()): Partial<Methods> | undefined {
+export function nativeMethods(): Partial<Methods> | undefined {
+  const subtle = globalSubtle();
   const bound = (method: string) => [method, subtle?.[method as Method]?.bind(subtle)];
   return subtle && Object.fromEntries(Object.keys(METHODS).map(bound));
 }
@@ -106,7 +107,7 @@ export class Platform {
       method === 'importKey' ? this.#publicPartOfImport(args) : undefined,
     ]);
     const pair = result as CryptoKeyPair;
-    if (method === 'generateKey' && pair?.privateKey) publicParts.set(pair.privateKey, pair.publicKey);
+    if (method === 'generateKey' && pair.privateKey) publicParts.set(pair.privateKey, pair.publicKey);
     if (publicPart !== undefined) publicParts.set(result as CryptoKey, publicPart);
     return result;
   }
