@@ -105,7 +105,8 @@ describe('under Wine', () => {
       'cc',
       '-target',
       'x86_64-windows-gnu',
-      '-O2',
+      // As the prebuild has them, so that Zig reuses the C library that it has compiled.
+      ...['-O3', '-s'],
       '-Inative',
       ...args,
       '-o',
