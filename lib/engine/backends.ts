@@ -11,11 +11,12 @@ import type { BackendInfo, BackendName } from './backend-types.ts';
 import type { Engine } from './engine.ts';
 import { EngineStore } from './engine-store.ts';
 
-/** Why a back end cannot run. It is `expected` of a CPU or platform that never had it. */
+/** Why a back end cannot run. It is `expected` of a CPU or platform that never had it, and `passing` if it may end. */
 class Refusal {
   constructor(
     readonly reason: string,
     readonly expected = false,
+    readonly passing = false,
   ) {}
 }
 
@@ -25,7 +26,9 @@ function attempt<Result>(action: () => Result): Result | Refusal {
   } catch (error) {
     // The caller's stack ran out, which says nothing of the back end.
     if (error instanceof RangeError) throw error;
-    return error instanceof Refusal ? error : new Refusal(String((error as Error).message));
+    if (error instanceof Refusal) return error;
+    const { message, passing } = error as Error & { passing?: boolean };
+    return new Refusal(String(message), false, passing);
   }
 }
 
@@ -111,8 +114,8 @@ export class Backends {
   #openNative(name: BackendName, family: Family): Engine | Refusal {
     const { loadAddon } = this.#platform;
     if (!HAS_ADDONS || !loadAddon) return new Refusal('this platform has no native addons', true);
-    this.#addon ??= attempt(loadAddon) as Addon | Refusal;
-    const addon = this.#addon;
+    const addon = this.#addon ?? (attempt(loadAddon) as Addon | Refusal);
+    if (!(addon instanceof Refusal && addon.passing)) this.#addon = addon;
     if (addon instanceof Refusal) return addon;
     const id = BACKEND_NAMES.indexOf(name);
     const open = () => {

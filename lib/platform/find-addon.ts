@@ -11,6 +11,9 @@ const REFUSALS: Record<string, string> = {
   NotCapable: 'run Deno with --allow-ffi',
 };
 
+/** The loaders' words for a shortage that may pass. They come with no error number. */
+const SHORTAGE = /too many open files|no file descriptors|(allocate|out of|enough) memory|failed to map|insufficient/i;
+
 function open(path: string): Addon {
   const loaded = { exports: {} as Addon };
   // Bundlers would follow a `require`, and fail on the binary.
@@ -49,6 +52,12 @@ export function loadAddon(): Addon {
       const { code, name, message } = error as Error & { code?: string };
       const remedy = REFUSALS[code ?? name];
       if (remedy) throw new Error(`native addons are not allowed here; for native speed, ${remedy}`);
+      if (SHORTAGE.test(message)) {
+        const advice = 'Raise the limit on open files or memory, and see that its disk is not mounted noexec';
+        throw Object.assign(new Error(`the addon could not be loaded just now: ${message}. ${advice}`), {
+          passing: true,
+        });
+      }
       failures.push([path, message]);
     }
   }

@@ -86,6 +86,18 @@ test("the reason for a damaged prebuild is the loader's, and names no file that 
   expect(reason).not.toContain(COMPILED);
 });
 
+test('with no file descriptor to spare the reason says so, and the addon loads once there is one', async () => {
+  const program = `const { openSync, closeSync } = require('node:fs'), { backend } = require('pqmagic');
+    const held = [];
+    try { for (;;) held.push(openSync('package.json')); } catch {}
+    const short = backend();
+    for (const descriptor of held) closeSync(descriptor);
+    console.log(JSON.stringify([short, backend()]));`;
+  const [short, later] = await answerOf(project, ['sh', '-c', 'ulimit -n 64; exec node --eval "$0"', program]);
+  expect(short).toMatchObject({ name: 'wasm', fallbackReason: expect.stringContaining('Too many open files. Raise') });
+  expect(later).toEqual({ name: NATIVE.backend, available: expect.arrayContaining(['portable']) });
+});
+
 test('under the permission model the reason names the flag, which works', async () => {
   const flags = [process.version < 'v22' ? '--experimental-permission' : '--permission', '--allow-fs-read=*'];
   expect(await answer(project, ...flags)).toMatchObject(because(/add --allow-addons/));
