@@ -55,7 +55,7 @@ static LONG WINAPI on_step(EXCEPTION_POINTERS *event) {
   printf("%s: %s\n", #name, steps > 100 && wrong == 0 ? "unwinds" : "lost")
 
 int main(void) {
-  static uint64_t states[4][25];
+  static _Alignas(64) uint64_t states[4][32]; /* each is aligned */
   AddVectoredExceptionHandler(1, on_step);
   STEP_THROUGH(pq_avx2_keccak1, states[0]);
   STEP_THROUGH(pq_avx2_keccak4, states[0], states[1], states[2], states[3]);
