@@ -71,13 +71,14 @@ async function windowsNode() {
 }
 
 const X64_VECTOR = expect.stringMatching(/^avx(2|512)$/);
-const RUNS: [string, () => Promise<string[]>, unknown][] = [
+const RUNS: [name: string, node: () => Promise<string[]>, backend: unknown, reason?: unknown][] = [
   ['linux-x64-glibc', async () => ['node'], X64_VECTOR],
   ['linux-x64-glibc without AVX2', async () => ['qemu-x86_64', '-cpu', 'Nehalem', process.execPath], 'wasm'],
   [
     'linux-x64-glibc without AVX2 or WebAssembly',
     async () => ['qemu-x86_64', '-cpu', 'Nehalem', process.execPath, '--no-expose-wasm'],
     'portable',
+    expect.stringContaining('no WebAssembly'),
   ],
   ['linux-x64-musl', () => muslNode('x86_64', 'amd64'), 'avx2'],
   ['linux-arm64-glibc', () => glibcNode('aarch64', 'arm64', 'max'), 'neon'],
@@ -93,8 +94,8 @@ async function printed(...command: string[]) {
   return readFileSync(join(project, 'answer'), 'utf8').replaceAll('\r', '');
 }
 
-test.each(RUNS)('the prebuild runs on %s', async (_, node, backend) => {
-  expect(JSON.parse(await printed(...(await node()), 'import.mjs'))).toEqual(on(backend));
+test.each(RUNS)('the prebuild runs on %s', async (_, node, backend, reason = undefined) => {
+  expect(JSON.parse(await printed(...(await node()), 'import.mjs'))).toEqual({ ...on(backend), reason });
 });
 
 describe('under Wine', () => {
