@@ -21,6 +21,12 @@ const BENCHMARKS: Record<string, Job> = {
     after: [ADDON],
     command: script('bench/peers/node.ts'),
   },
+  jose: {
+    about: "jose's tokens on Node 26, before and after pqmagic takes over",
+    needs: [need.node26],
+    after: [ADDON, DIST],
+    command: script('bench/peers/jose.ts'),
+  },
   core: {
     about: 'The C core beside the fastest C and Rust libraries',
     needs: [need.cargo, need.debian('cmake'), need.libclang],
@@ -46,7 +52,7 @@ const BENCHMARKS: Record<string, Job> = {
     command: script('bench/wasm/main.ts'),
   },
   browser: {
-    about: 'Serves a page that races pqmagic against noble',
+    about: 'Serves a page that races pqmagic against noble and WebCrypto',
     after: [DIST],
     command: ['node_modules/vite/bin/vite.js', 'bench/browser'],
   },

@@ -5,7 +5,7 @@ import { PqError } from '../checks/errors.ts';
 import type { Signal } from '../checks/value-types.ts';
 import { explain } from '../encoding/refusal.ts';
 import { onAbort } from '../engine/abort.ts';
-import { backends } from '../engine/backends.ts';
+import { chosenEngine } from '../engine/backends.ts';
 import { PIECE_COST } from '../engine/scheduler.ts';
 import { type Source, takeSource } from '../engine/source.ts';
 import type { Bytes } from '../index.ts';
@@ -69,7 +69,7 @@ function streamOf(call: string, name: string, source: Source, pieces: Bytes[], {
 
   /** Pauses whenever there are pieces to hand on. */
   async function* feed() {
-    const spend = backends.chosen(hybrid).scheduler().budget();
+    const spend = chosenEngine(hybrid).scheduler().budget();
     for (;;) {
       const { done, value } = await source.read(undefined);
       if (stopped) return;

@@ -37,7 +37,10 @@ export interface Binary {
 
 /** What differs between Node, browsers and other hosts. Nothing here is called before the first operation. */
 export interface Platform {
-  /** The addon's exports. Throws an Error that says why there are none. Absent where there are no addons. */
+  /**
+   * The addon's exports. Throws an Error that says why there are none, with `passing` set if a later call may succeed.
+   * Absent where there are no addons.
+   */
   loadAddon?(): unknown;
   /** Throws ERR_PQ_BACKEND if no family's WebAssembly could run. Absent where it always can. */
   checkWasm?(): void;

@@ -1,7 +1,7 @@
 // Key files whose algorithm is not known beforehand, and encrypted ones.
 
 import { describe, PqError } from '../checks/errors.ts';
-import { backends } from '../engine/backends.ts';
+import { chosenEngine } from '../engine/backends.ts';
 import { refuseOtherCopy } from '../keys/identify.ts';
 import { decodeKey, decryptKey, encryptKey, type KeyParts } from '../keys/key-files.ts';
 import { describeKey, materialOf, partsOf } from '../keys/key-object.ts';
@@ -13,7 +13,7 @@ import { implementationOf } from './every-family.ts';
 function implementing({ algorithm }: KeyParts) {
   const row = algorithmNamed(algorithm);
   const code = implementationOf(row);
-  return { engine: backends.chosen(code), spec: code.spec(row), keyObject: code.keyObject };
+  return { engine: chosenEngine(code), spec: code.spec(row), keyObject: code.keyObject };
 }
 
 /** For a key whose algorithm and kind are not known beforehand. */

@@ -1,6 +1,6 @@
 // What a family supplies, and how an export is made from that and a row of the table.
 
-import { backends } from '../engine/backends.ts';
+import { chosenEngine } from '../engine/backends.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Spec } from '../keys/key-spec.ts';
 import type { Material } from '../keys/material.ts';
@@ -19,7 +19,7 @@ export interface Implementation<Row extends Algorithm, S extends Spec<Row>, Api,
 export function implement<Row extends Algorithm, S extends Spec<Row>, Api>(
   code: Implementation<Row, S, Api, unknown>,
   name: string,
-  open = (core: Core) => backends.chosen(core),
+  open = chosenEngine,
 ): Api {
   let engine: Engine | undefined;
   return code.create(code.spec(algorithmNamed<Row>(name)), () => (engine ??= open(code)));

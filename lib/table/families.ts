@@ -11,8 +11,8 @@ export interface Family {
   readonly readsTwice?: boolean;
   /** Whether WebCrypto gives its keys the formats `spki` and `pkcs8`. */
   readonly derInWebCrypto: boolean;
-  /** Whether its WebAssembly SIMD measures faster than its portable C: docs/platforms.md has the figures. */
-  readonly wasmBeatsPortable?: boolean;
+  /** Whether its portable C measures faster than its WebAssembly: docs/platforms.md has the figures. */
+  readonly portableBeatsWasm?: boolean;
 }
 
 export const ML_KEM: Family = {
@@ -21,7 +21,6 @@ export const ML_KEM: Family = {
   purpose: 'encapsulation',
   stored: 'choice',
   derInWebCrypto: true,
-  wasmBeatsPortable: true,
 };
 export const ML_DSA: Family = {
   name: 'ML-DSA',
@@ -29,7 +28,6 @@ export const ML_DSA: Family = {
   purpose: 'signing',
   stored: 'choice',
   derInWebCrypto: true,
-  wasmBeatsPortable: true,
 };
 export const HYBRID: Family = {
   name: 'hybrid',
@@ -37,6 +35,7 @@ export const HYBRID: Family = {
   purpose: 'encapsulation',
   stored: 'seed',
   derInWebCrypto: false,
+  portableBeatsWasm: true,
 };
 /** Its secret key is its seed followed by a root, and ends with its public key. */
 export const SLH_DSA: Family = {

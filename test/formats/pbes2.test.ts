@@ -96,5 +96,5 @@ test('refuses a JWK, and a passphrase of the wrong type or past 1 MiB', async ()
 test('says what a platform without WebCrypto lacks', async () => {
   vi.stubGlobal('crypto', {});
   expect(await refusal(() => open({ der }))).toMatch(/^ERR_PQ_BACKEND .*crypto\.subtle/);
-  expect(await refusal(() => encryptKey('save', parts, 'x'))).toMatch(/^ERR_PQ_RANDOM/);
+  expect(await refusal(() => encryptKey('save', parts, 'x'))).toMatch(/^ERR_PQ_BACKEND .*crypto\.getRandomValues/);
 });
