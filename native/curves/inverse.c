@@ -104,21 +104,18 @@ static void lift_and_negate(number *d, const number *p, limb negate, int limbs) 
   }
 }
 
-/* Gives the count of limbs. */
-static int split(number *a, const uint64_t *x, int words) {
-  int i = 0;
-  for (; WIDTH * i < 64 * words; i++) {
+static void split(number *a, int limbs, const uint64_t *x, int words) {
+  for (int i = 0; i < limbs; i++) {
     const int word = WIDTH * i >> 6, shift = WIDTH * i & 63;
     uint64_t bits = x[word] >> shift;
     if (shift + WIDTH > 64 && word + 1 < words) bits |= x[word + 1] << (64 - shift);
     a->limbs[i] = (limb)(bits & LIMB_MASK);
   }
-  return i;
 }
 
-static void join(uint64_t *x, const number *a, int words) {
+static void join(uint64_t *x, int words, const number *a, int limbs) {
   for (int i = 0; i < words; i++) x[i] = 0;
-  for (int i = 0; WIDTH * i < 64 * words; i++) {
+  for (int i = 0; i < limbs; i++) {
     const int word = WIDTH * i >> 6, shift = WIDTH * i & 63;
     x[word] |= (uint64_t)a->limbs[i] << shift;
     if (shift + WIDTH > 64 && word + 1 < words) x[word + 1] |= (uint64_t)a->limbs[i] >> (64 - shift);
@@ -126,19 +123,21 @@ static void join(uint64_t *x, const number *a, int words) {
 }
 
 void pq_invert(uint64_t *x, const uint64_t *prime, int words) {
+  /* For numbers of b bits, n steps suffice once 4096n > 9437b: that is 590 for 256 bits, and 885 for 384. The bound is
+   * DIVSTEP_ENDTOEND_BITS_SIMPLE, proved in HOL Light's Divstep library. */
+  const int rounds = words == 4 ? 600 / WIDTH : 900 / WIDTH;
+  const int limbs = words == 4 ? 256 / WIDTH + 1 : 384 / WIDTH + 1;
   number p = {{0}}, g = {{0}}, d = {{0}}, e = {{1}};
-  const int limbs = split(&p, prime, words);
-  split(&g, x, words);
+  split(&p, limbs, prime, words);
+  split(&g, limbs, x, words);
   number f = p;
 
   /* Modulo 2^64, by Newton's method. An odd number is its own inverse modulo 8. */
   uint64_t inverse_of_p = prime[0];
   for (int bits = 3; bits < WIDTH; bits *= 2) inverse_of_p *= 2 - prime[0] * inverse_of_p;
 
-  /* For numbers of b bits, n steps suffice once 4096n > 9437b: that is 590 for 256 bits, and 885 for 384. The bound is
-   * DIVSTEP_ENDTOEND_BITS_SIMPLE, proved in HOL Light's Divstep library. */
   low_bits low = {.zeta = -1};
-  for (int steps = 0; 4096 * steps <= 9437 * 64 * words; steps += WIDTH) {
+  for (int round = 0; round < rounds; round++) {
     low.f = (uint64_t)f.limbs[0];
     low.g = (uint64_t)g.limbs[0];
     const matrix m = decide(&low);
@@ -149,5 +148,5 @@ void pq_invert(uint64_t *x, const uint64_t *prime, int words) {
   }
   lift_and_negate(&d, &p, sign_of(&f, limbs), limbs);
   lift_and_negate(&d, &p, 0, limbs);
-  join(x, &d, words);
+  join(x, words, &d, limbs);
 }

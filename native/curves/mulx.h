@@ -126,11 +126,12 @@ PQ_INLINE void set_words(element *h, const limb *w) {
 
 /* h = g if the mask is all ones, or stays if it is zero. */
 PQ_INLINE void field_select(element *h, const element *g, uint64_t mask) {
-  limb w[WORDS], x[WORDS];
+  limb w[WORDS];
   get_words(w, h);
-  get_words(x, g);
-  PQ_UNROLL
-  for (int i = 0; i < WORDS; i++) w[i] ^= mask & (w[i] ^ x[i]);
+  __asm__("testq %[mask], %[mask];" CHAIN("cmovnz", "cmovnz")
+          : OPERANDS(w, "+&r", w)
+          : [mask] "r"(mask), OPERANDS(x, "m", g->limbs)
+          : "cc");
   set_words(h, w);
 }
 

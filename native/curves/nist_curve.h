@@ -129,8 +129,8 @@ static PQ_NOINLINE void complete_sum(point *r, const products *p) {
 }
 
 /* h = a1 * b2 + a2 * b1 in one product, given a1 * a2 and b1 * b2. */
-static PQ_NOINLINE void cross(element *h, const element *a1, const element *b1, const element *a2, const element *b2,
-                              const element *aa, const element *bb) {
+static void cross(element *h, const element *a1, const element *b1, const element *a2, const element *b2,
+                  const element *aa, const element *bb) {
   element first, second, known;
   field_add(&first, a1, b1);
   field_add(&second, a2, b2);
@@ -190,15 +190,10 @@ static PQ_NOINLINE void double_times(point *r, int count) {
   field_multiply(&r->z, &r->z, &zz);
 }
 
-static PQ_NOINLINE void negate_if(point *q, uint64_t mask) {
+static void negate_if(point *q, uint64_t mask) {
   element opposite;
   field_subtract(&opposite, &ZERO, &q->y);
   field_select(&q->y, &opposite, mask);
-}
-
-static void set_infinity(point *r) {
-  r->x = r->z = ZERO;
-  field_load(&r->y, ELEMENT_ONE);
 }
 
 /* Each window of signs is an odd number from -31 to 31. */
@@ -212,30 +207,37 @@ static PQ_NOINLINE void multiply_point(scratch *s, point *r, const curve_job *jo
     add(&s->multiples[i], &q, false);
   }
   pq_scalar_signs(s->signs, WINDOW * WINDOWS, job->scalar, ORDER, BYTES);
-  set_infinity(r);
   for (int window = WINDOWS - 1; window >= 0; window--) {
     const signed_index entry = signed_index_at(s->signs, WINDOW * window, 1, WINDOW);
     look_up(&q, s->multiples, sizeof q, MULTIPLES, entry.index);
     negate_if(&q, entry.negate);
-    add(r, &q, false);
+    if (window == WINDOWS - 1) {
+      *r = q;
+    } else {
+      add(r, &q, false);
+    }
     if (window > 0) double_times(r, WINDOW);
   }
 }
 
 static PQ_NOINLINE void multiply_base(scratch *s, point *r, const curve_job *job) {
   pq_scalar_signs(s->signs, COMBS * COMB_TEETH * COMB_SPACING, job->scalar, ORDER, BYTES);
-  set_infinity(r);
+  point q;
+  field_load(&q.z, ELEMENT_ONE);
   for (int shift = COMB_SPACING - 1; shift >= 0; shift--) {
     for (int comb = 0; comb < COMBS; comb++) {
       const signed_index entry =
           signed_index_at(s->signs, COMB_SPACING * COMB_TEETH * comb + shift, COMB_SPACING, COMB_TEETH);
       uint64_t words[2 * WORDS];
-      point q;
       look_up(words, BASE_COMBS + (size_t)comb * COMB_ENTRIES * 2 * WORDS, sizeof words, COMB_ENTRIES, entry.index);
       field_load(&q.x, words);
       field_load(&q.y, words + WORDS);
       negate_if(&q, entry.negate);
-      add(r, &q, true);
+      if (shift == COMB_SPACING - 1 && comb == 0) {
+        *r = q;
+      } else {
+        add(r, &q, true);
+      }
     }
     if (shift > 0) double_times(r, 1);
   }

@@ -5,6 +5,13 @@
 
 #include "mulx.h"
 
+/* Where the high half of a product waits. Twelve words would take every register. */
+#if WORDS == 4
+#define HIGH_HALF "r"
+#else
+#define HIGH_HALF "m"
+#endif
+
 /* NOLINTBEGIN(readability-non-const-parameter): the assembly writes them. */
 
 /* w += p if the mask is all ones. Gives all ones after a carry, or zero. */
@@ -43,27 +50,37 @@ PQ_INLINE void reduce_word(limb *w) {
   w[6] = q;
 #endif
 }
-/* NOLINTEND(readability-non-const-parameter) */
 
-/* h = w + x, which must be below 2p. */
-PQ_INLINE void sum_below_prime(element *h, limb *w, const limb *x) {
-  const limb carry = add_words(w, x);
+/* h = w - p if that is not negative, or else w. `carry` is all ones for a bit above w's words. In: below 2p. */
+PQ_INLINE void set_reduced(element *h, limb *w, limb carry) {
+#if WORDS == 4
+  limb x[WORDS] = {w[0], w[1], w[2], w[3]};
+  __asm__("subq $-1, %[w0]; sbbq %[p1], %[w1]; sbbq $0, %[w2]; sbbq %[p3], %[w3]; sbbq $0, %[carry];" CHAIN("cmovc",
+                                                                                                            "cmovc")
+          : OPERANDS(w, "+&r", w), [carry] "+&r"(carry)
+          : [p1] "m"(PRIME[1]), [p3] "m"(PRIME[3]), OPERANDS(x, "r", x)
+          : "cc");
+#else
+  /* Two copies would take every register. */
   add_prime_if(w, subtract_words(w, PRIME) ^ carry);
+#endif
   set_words(h, w);
 }
 
 /* h = product / R. Dividing the low half gives at most p, and the high half is below p. */
 PQ_INLINE void reduce(element *h, const limb *product) {
-  limb w[2 * WORDS], high[WORDS];
+  limb w[2 * WORDS], *low = w + WORDS, carry;
   PQ_UNROLL
-  for (int i = 0; i < WORDS; i++) {
-    w[i] = product[i];
-    high[i] = product[WORDS + i];
-  }
+  for (int i = 0; i < WORDS; i++) w[i] = product[i];
   PQ_UNROLL
   for (int i = 0; i < WORDS; i++) reduce_word(w + i);
-  sum_below_prime(h, w + WORDS, high);
+  __asm__(CHAIN("addq", "adcq") "sbbq %[carry], %[carry]"
+          : OPERANDS(w, "+&r", low), [carry] "=r"(carry)
+          : OPERANDS(x, HIGH_HALF, product + WORDS)
+          : "cc");
+  set_reduced(h, low, carry);
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 static PQ_NOINLINE void field_multiply(element *h, const element *f, const element *g) {
   limb product[2 * WORDS];
@@ -80,7 +97,7 @@ static PQ_NOINLINE void field_square(element *h, const element *f) {
 PQ_INLINE void field_add(element *h, const element *f, const element *g) {
   limb w[WORDS];
   get_words(w, f);
-  sum_below_prime(h, w, g->limbs);
+  set_reduced(h, w, add_words(w, g->limbs));
 }
 
 PQ_INLINE void field_subtract(element *h, const element *f, const element *g) {

@@ -19,11 +19,11 @@ uint32_t pq_choose_scalar(uint8_t *scalar, const uint8_t *seed, size_t seed_size
 void pq_scalar_signs(uint8_t *signs, int count, const uint8_t *scalar, const uint8_t *order, size_t size) {
   const uint32_t even = ct_barrier((scalar[size - 1] & 1U) - 1);
   uint32_t carry = 0;
+  memset(signs, 0, SIGN_BYTES);
   for (size_t i = 0; i < size; i++, carry >>= 8) {
     carry += scalar[size - 1 - i] + (order[size - 1 - i] & even);
     signs[i] = (uint8_t)carry;
   }
   signs[size] = (uint8_t)carry;
-  signs[size + 1] = 0;
   signs[count >> 3] |= (uint8_t)(1 << (count & 7));
 }

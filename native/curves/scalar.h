@@ -9,11 +9,11 @@
  * order less 1. It does not show which. Gives 0 if there are none, or else 1. */
 uint32_t pq_choose_scalar(uint8_t *scalar, const uint8_t *seed, size_t seed_size, const uint8_t *order, size_t size);
 
-enum { SIGN_BYTES = CURVE_MAX_BYTES + 2 };
+enum { SIGN_BYTES = CURVE_MAX_BYTES + 1 };
 
 /* An odd number below 2^count is a sum of +-2^i over all i below `count`. This writes those signs for the scalar, or if
  * that is even for the scalar plus the order: bit i + 1 is set where 2^i is added. Both are big-endian, and `count` is
- * from 8 * size + 1 to 8 * size + 15. */
+ * above 8 * size and below 8 * SIGN_BYTES. */
 void pq_scalar_signs(uint8_t *signs, int count, const uint8_t *scalar, const uint8_t *order, size_t size);
 
 /* A table holds a point's multiples by each choice of signs for a few powers of two: plus for the last power, and for

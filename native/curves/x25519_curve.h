@@ -23,6 +23,8 @@ typedef struct {
 
 static const element ZERO = {{0}};
 
+static PQ_NOINLINE void square(element *h, const element *f) { field_square(h, f); }
+
 static void load_point(element *u, const uint8_t *point) {
   uint64_t words[4];
   memcpy(words, point, sizeof words);
@@ -40,26 +42,26 @@ static PQ_NOINLINE void ladder(scratch *s, fraction *r, const uint8_t *point, in
     const uint32_t bit = bit_at(s->scalar, i);
     const uint64_t swap = mask_of(bit ^ previous);
     previous = bit;
-    field_add(&s->a, &r->x, &r->z);
-    field_subtract(&s->b, &r->x, &r->z);
     field_add(&s->c, &s->next.x, &s->next.z);
     field_subtract(&s->d, &s->next.x, &s->next.z);
+    field_add(&s->a, &r->x, &r->z);
+    field_subtract(&s->b, &r->x, &r->z);
     field_multiply(&s->e, &s->d, &s->a);
     field_multiply(&s->f, &s->c, &s->b);
     field_select(&s->a, &s->c, swap);
     field_select(&s->b, &s->d, swap);
     field_square(&s->a, &s->a);
-    field_square(&s->b, &s->b);
     field_subtract(&s->d, &s->e, &s->f);
     field_add(&s->c, &s->e, &s->f);
-    field_subtract(&s->e, &s->a, &s->b);
+    field_square(&s->b, &s->b);
     field_square(&s->d, &s->d);
-    field_scale(&s->f, &s->e, A24);
+    field_subtract(&s->g, &s->a, &s->b);
     field_square(&s->next.x, &s->c);
-    field_add(&s->f, &s->f, &s->b);
-    field_multiply(&r->x, &s->a, &s->b);
+    field_scale(&s->h, &s->g, A24);
+    field_add(&s->h, &s->h, &s->b);
     field_multiply(&s->next.z, &s->d, &s->u);
-    field_multiply(&r->z, &s->e, &s->f);
+    field_multiply(&r->z, &s->g, &s->h);
+    field_multiply(&r->x, &s->a, &s->b);
   }
   /* The scalar is even, so r is the result. */
 }
@@ -73,9 +75,9 @@ static void complete_sum(scratch *s) {
 }
 
 static void double_sum(scratch *s) {
-  product(&s->a, &s->sum.x, &s->sum.x);
-  product(&s->b, &s->sum.y, &s->sum.y);
-  product(&s->c, &s->sum.z, &s->sum.z);
+  square(&s->a, &s->sum.x);
+  square(&s->b, &s->sum.y);
+  square(&s->c, &s->sum.z);
   product(&s->e, &s->sum.x, &s->sum.y);
   field_add(&s->e, &s->e, &s->e);
   field_add(&s->h, &s->b, &s->a);

@@ -141,6 +141,7 @@ static pq_status expand(group *g, expanded_key **keys) {
   }
   pq_wait_all(&context->lanes);
   key = *keys;
+  pq_item *half = g->halves;
   for (size_t n = 0; n < g->count; n++) {
     if (g->items[n].key == NULL) continue;
     if (!choose_scalar(g->set, key->curve.scalar, key->seeds + MLKEM_SEED_BYTES))
@@ -148,7 +149,7 @@ static pq_status expand(group *g, expanded_key **keys) {
     queue(g, (curve_job){.result = key->curve.point, .scalar = key->curve.scalar});
     key->ek = SECRET_ARRAY(context, uint8_t, g->mlkem.public_key);
     key->dk = SECRET_ARRAY(context, uint8_t, g->mlkem.secret_key);
-    g->halves[key - *keys] = (pq_item){.input = key->seeds, .output = key->ek, .secret = key->dk};
+    *half++ = (pq_item){.input = key->seeds, .output = key->ek, .secret = key->dk};
     key++;
   }
   return raw > 0 ? run_mlkem(g, PQ_KEYGEN, raw) : PQ_OK;

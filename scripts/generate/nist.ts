@@ -22,8 +22,8 @@ const CURVES: Curve[] = [
       0x4fe342e2fe1a7f9b8ee7eb4a7c0f9e162bce33576b315ececbb6406837bf51f5n,
     ],
     order: 0xffffffff00000000ffffffffffffffffbce6faada7179e84f3b9cac2fc632551n,
-    native: { combs: 11, teeth: 6, spacing: 4 },
-    wasm: { combs: 2, teeth: 5, spacing: 26 },
+    native: { combs: 13, teeth: 7, spacing: 3 },
+    wasm: { combs: 1, teeth: 5, spacing: 52 },
   },
   {
     bits: 384,

@@ -29,5 +29,5 @@ export const files = (): Record<string, string> =>
       of: ([x, y]) => [divide(y + x, 2n), divide(y - x, 2n), reduce(D * x * y)],
     },
     native: { combs: 13, teeth: 5, spacing: 4 },
-    wasm: { combs: 2, teeth: 5, spacing: 26 },
+    wasm: { combs: 3, teeth: 5, spacing: 18 },
   });

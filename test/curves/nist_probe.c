@@ -23,7 +23,8 @@ enum { LOAD, VALUE, ADD, SUBTRACT, HALVE, MULTIPLY, SQUARE, INVERT, ACCEPTS, TIM
 
 /* An encoded point, or infinity if its first byte is 0. With `scaled`, z is not 1. */
 static void read_point(point *r, const uint8_t *bytes, bool scaled) {
-  set_infinity(r);
+  r->x = r->z = ZERO;
+  field_load(&r->y, ELEMENT_ONE);
   if (bytes[0] != 0) decode_point_vartime(r, bytes);
   if (!scaled) return;
   element factor;

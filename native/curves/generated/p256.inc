@@ -26,7 +26,7 @@ static const uint64_t ELEMENT_RADIX[4] = {
 /* An entry is x and y, for field_load. */
 extern const uint64_t pq_p256_combs[];
 #ifdef __wasm__
-enum { COMBS = 2, COMB_TEETH = 5, COMB_SPACING = 26 };
+enum { COMBS = 1, COMB_TEETH = 5, COMB_SPACING = 52 };
 #else
-enum { COMBS = 11, COMB_TEETH = 6, COMB_SPACING = 4 };
+enum { COMBS = 13, COMB_TEETH = 7, COMB_SPACING = 3 };
 #endif

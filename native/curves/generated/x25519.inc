@@ -8,7 +8,7 @@ static const uint64_t PRIME[4] = {
 /* An entry is (y + x) / 2, (y - x) / 2 and dxy, on the Edwards curve. */
 extern const uint64_t pq_x25519_combs[];
 #ifdef __wasm__
-enum { COMBS = 2, COMB_TEETH = 5, COMB_SPACING = 26 };
+enum { COMBS = 3, COMB_TEETH = 5, COMB_SPACING = 18 };
 #else
 enum { COMBS = 13, COMB_TEETH = 5, COMB_SPACING = 4 };
 #endif
