@@ -10,8 +10,8 @@
 #include "core/scheme.h"
 #include "curves/curves.h"
 
-/* aws-lc-sys gives each symbol a prefix, which comes as AWS_LC. */
-#define SYMBOL(name) __asm__(AWS_LC #name)
+/* aws-lc-sys puts its version, which rust/Cargo.toml pins, before each symbol. */
+#define SYMBOL(name) __asm__("aws_lc_0_48_0_" #name)
 void x25519_base(uint8_t *out, const uint8_t *scalar) SYMBOL(X25519_public_from_private);
 int x25519(uint8_t *out, const uint8_t *scalar, const uint8_t *point) SYMBOL(X25519);
 const void *p256(void) SYMBOL(EC_group_p256);

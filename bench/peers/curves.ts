@@ -13,8 +13,8 @@ import { cargoBuild, coreObjects } from './libraries.ts';
 
 const { seconds } = readFlags({ seconds: 2 });
 
-/** aws-lc's static library, tuned for this CPU. Its name holds the prefix of its symbols. */
-function awsLc(): { library: string; prefix: string } {
+/** aws-lc's static library, tuned for this CPU. */
+function awsLc(): string {
   const messages = cargoBuild('--package=aws-lc-sys', '--message-format=json');
   const script = messages
     .trim()
@@ -22,15 +22,13 @@ function awsLc(): { library: string; prefix: string } {
     .map((line) => JSON.parse(line))
     .find(({ out_dir, package_id }) => out_dir && package_id.includes('aws-lc-sys'));
   const [file] = readdirSync(script.out_dir).filter((name) => name.endsWith('crypto.a'));
-  return { library: join(script.out_dir, file), prefix: file.slice('lib'.length, -'crypto.a'.length) };
+  return join(script.out_dir, file);
 }
 
 const { name } = backend();
-const { library, prefix } = awsLc();
 const program = await build({
   sources: ['bench/peers/curves.c'],
-  flags: [`-DAWS_LC="${prefix}"`],
-  core: [...(await coreObjects()), library],
+  core: [...(await coreObjects()), awsLc()],
 });
 
 const curveRows: string[][] = [];

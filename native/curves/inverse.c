@@ -78,7 +78,7 @@ PQ_INLINE void apply(number *a, number *b, matrix m, limb for_a, limb for_b, con
     next_a >>= WIDTH;
     next_b >>= WIDTH;
   }
-  a->limbs[limbs - 1] = (limb)next_a;
+  a->limbs[limbs - 1] = (limb)next_a; /* NOLINT(clang-analyzer-security.ArrayBound): it takes `limbs` for 0 */
   b->limbs[limbs - 1] = (limb)next_b;
 }
 

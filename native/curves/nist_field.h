@@ -29,14 +29,11 @@ typedef struct {
   limb limbs[LIMBS];
 } element;
 
-/* What 2^exponent gives to limb i. */
-PQ_INLINE limb power_in_limb(int exponent, int i) {
-  const int shift = exponent - WIDTH * i;
-  return shift >= 0 && shift < WIDTH ? (limb)1 << shift : 0;
-}
-
-/* The prime in signed limbs. Most are zero, and the rest cost a shift or two. */
-PQ_INLINE limb prime_limb(int i) { return PRIME_FROM_POWERS(power_in_limb, i); }
+/* The prime in signed limbs. Most are zero, and in an unrolled loop the rest cost a shift or two. */
+#define POWER_IN_LIMB(exponent, i) ((exponent) / WIDTH == (i) ? (limb)1 << (exponent) % WIDTH : 0)
+#define LIMB(i) PRIME_FROM_POWERS(POWER_IN_LIMB, i)
+static const limb PRIME_LIMBS[] = {LIMB(0), LIMB(1), LIMB(2), LIMB(3),  LIMB(4),  LIMB(5),  LIMB(6),
+                                   LIMB(7), LIMB(8), LIMB(9), LIMB(10), LIMB(11), LIMB(12), LIMB(13)};
 
 /* Moves each limb's excess up by one limb, and takes the last limb's excess away as a multiple of p.
  * In: limbs of up to twice the bound in size, or those of field_load. */
@@ -44,7 +41,7 @@ PQ_INLINE void settle(element *h, const limb *x) {
   const limb excess = x[TOP] >> TOP_WIDTH;
   PQ_UNROLL
   for (int i = 0; i < LIMBS; i++)
-    h->limbs[i] = (i < TOP ? x[i] & LIMB_MASK : x[i]) + (i > 0 ? x[i - 1] >> WIDTH : 0) - excess * prime_limb(i);
+    h->limbs[i] = (i < TOP ? x[i] & LIMB_MASK : x[i]) + (i > 0 ? x[i - 1] >> WIDTH : 0) - excess * PRIME_LIMBS[i];
 }
 
 FIELD_SUM void field_add(element *h, const element *f, const element *g) {
@@ -66,7 +63,7 @@ FIELD_SUM void field_halve(element *h, const element *f) {
   const limb odd = (limb)mask_of(f->limbs[0] & 1);
   limb x[LIMBS];
   PQ_UNROLL
-  for (int i = 0; i < LIMBS; i++) x[i] = f->limbs[i] + (odd & prime_limb(i));
+  for (int i = 0; i < LIMBS; i++) x[i] = f->limbs[i] + (odd & PRIME_LIMBS[i]);
   PQ_UNROLL
   for (int i = 0; i < LIMBS; i++) x[i] = (x[i] >> 1) + (i < TOP ? (x[i + 1] & 1) << (WIDTH - 1) : 0);
   settle(h, x);
@@ -94,12 +91,12 @@ PQ_INLINE void montgomery(element *h, const element *f, const element *g, bool s
     sum += product_column(f->limbs, g->limbs, k, square);
     PQ_UNROLL
     for (int i = 1; i < LIMBS; i++)
-      if (k - i >= 0 && k - i < LIMBS) sum += (column)q[k - i] * prime_limb(i);
+      if (k - i >= 0 && k - i < LIMBS) sum += (column)q[k - i] * PRIME_LIMBS[i];
     if (k < LIMBS) {
       /* The lowest limb of p is c - 1, where c is 0 or 2^32. So -1 / p is c + 1, modulo 2^WIDTH. */
-      q[k] = (limb)((uint64_t)sum * (uint64_t)(prime_limb(0) + 2) & LIMB_MASK);
+      q[k] = (limb)((uint64_t)sum * (uint64_t)(PRIME_LIMBS[0] + 2) & LIMB_MASK);
       /* Subtracting q would only clear the bits that the shift drops, unless c is there to mix with them. */
-      if (prime_limb(0) != -1) sum += (column)q[k] * prime_limb(0);
+      if (PRIME_LIMBS[0] != -1) sum += (column)q[k] * PRIME_LIMBS[0];
     } else {
       result.limbs[k - LIMBS] = (limb)sum & LIMB_MASK;
     }
