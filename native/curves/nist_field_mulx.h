@@ -55,11 +55,12 @@ PQ_INLINE void reduce_word(limb *w) {
 PQ_INLINE void set_reduced(element *h, limb *w, limb carry) {
 #if WORDS == 4
   limb x[WORDS] = {w[0], w[1], w[2], w[3]};
-  __asm__("subq $-1, %[w0]; sbbq %[p1], %[w1]; sbbq $0, %[w2]; sbbq %[p3], %[w3]; sbbq $0, %[carry];" CHAIN("cmovc",
-                                                                                                            "cmovc")
-          : OPERANDS(w, "+&r", w), [carry] "+&r"(carry)
-          : [p1] "m"(PRIME[1]), [p3] "m"(PRIME[3]), OPERANDS(x, "r", x)
-          : "cc");
+  __asm__(
+      "subq $-1, %[w0]; sbbq %[p1], %[w1]; sbbq $0, %[w2]; sbbq %[p3], %[w3];"
+      "sbbq $0, %[carry];" CHAIN("cmovc", "cmovc")
+      : OPERANDS(w, "+&r", w), [carry] "+&r"(carry)
+      : [p1] "m"(PRIME[1]), [p3] "m"(PRIME[3]), OPERANDS(x, "r", x)
+      : "cc");
 #else
   /* Two copies would take every register. */
   add_prime_if(w, subtract_words(w, PRIME) ^ carry);
