@@ -33,6 +33,12 @@ const BENCHMARKS: Record<string, Job> = {
     after: [ADDON],
     command: script('bench/peers/main.ts', 'vector'),
   },
+  curves: {
+    about: "The curves and the hybrids' C core beside aws-lc",
+    needs: [need.cargo, need.debian('cmake')],
+    after: [ADDON],
+    command: script('bench/peers/curves.ts'),
+  },
   portable: {
     about: 'The portable back end beside the reference code',
     needs: [need.cargo],

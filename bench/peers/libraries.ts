@@ -1,10 +1,10 @@
 // Each C or Rust contender as a shared library for timer.c.
+import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { BACKEND_NAMES, type BackendName } from '../../lib/platform/abi.ts';
 import { build, compile, coreSources, HOST } from '../../scripts/build/native.ts';
 import { root } from '../../scripts/build/sources.js';
-import { run } from '../../scripts/build/tools.js';
 import { pqcleanObjects, type Variant } from '../counts/pqclean.ts';
 
 export interface Contender {
@@ -41,11 +41,18 @@ export async function pqCrystals(name: string, variant: Variant, extra: string[]
   return { name, library, id: 0 };
 }
 
-/** aws-lc, liboqs and libcrux, each tuned for this CPU. */
-export function crates(): Contender[] {
-  const target = resolve(root, process.env.CARGO_TARGET_DIR ?? '.cache/peers');
+const target = resolve(root, process.env.CARGO_TARGET_DIR ?? '.cache/peers');
+
+/** Builds the crates, tuned for this CPU, and gives what Cargo printed. */
+export function cargoBuild(...flags: string[]): string {
   const env = { ...process.env, CARGO_TARGET_DIR: target, CFLAGS: '-march=native', RUSTFLAGS: '-C target-cpu=native' };
-  run('cargo', ['build', '--release', '--quiet'], { cwd: join(root, 'bench/peers/rust'), env });
+  const options = { cwd: join(root, 'bench/peers/rust'), env, encoding: 'utf8' } as const;
+  return execFileSync('cargo', ['build', '--release', '--quiet', ...flags], options);
+}
+
+/** aws-lc, liboqs and libcrux. */
+export function crates(): Contender[] {
+  cargoBuild();
   const built = readdirSync(join(target, 'release')).filter((file) => /^libpeers\.(so|dylib)$/.test(file));
   return ['aws-lc', 'liboqs', 'libcrux'].map((name, id) => ({ name, library: join(target, 'release', built[0]), id }));
 }

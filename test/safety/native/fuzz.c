@@ -24,7 +24,10 @@ static void insist(bool holds, const char *what) {
   abort();
 }
 
-static pq_slot new_slot(size_t size) { return (pq_slot){aligned_alloc(PQ_ALIGNMENT, size), size}; }
+/* aligned_alloc takes only whole multiples of the alignment. */
+static pq_slot new_slot(size_t size) {
+  return (pq_slot){aligned_alloc(PQ_ALIGNMENT, (size + PQ_ALIGNMENT - 1) / PQ_ALIGNMENT * PQ_ALIGNMENT), size};
+}
 
 static void prepare_keys(contestant *each, uint32_t algorithm) {
   pq_scheme scheme;
