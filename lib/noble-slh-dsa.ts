@@ -1,0 +1,33 @@
+// `pqmagic/slh-dsa.js`, which stands in for the entry point of that name in @noble/post-quantum.
+
+import { adapt } from './noble/adapter.ts';
+import type { SphincsSigner } from './noble/noble-types.ts';
+import { nobleSigner } from './noble/signers.ts';
+import { slhDsa } from './schemes/slh-dsa.ts';
+
+export type { SphincsSigner } from './noble/noble-types.ts';
+
+export const slh_dsa_sha2_128s: SphincsSigner = /* @__PURE__ */ adapt(slhDsa, 'SLH-DSA-SHA2-128s', nobleSigner);
+export const slh_dsa_sha2_128f: SphincsSigner = /* @__PURE__ */ adapt(slhDsa, 'SLH-DSA-SHA2-128f', nobleSigner);
+export const slh_dsa_sha2_192s: SphincsSigner = /* @__PURE__ */ adapt(slhDsa, 'SLH-DSA-SHA2-192s', nobleSigner);
+export const slh_dsa_sha2_192f: SphincsSigner = /* @__PURE__ */ adapt(slhDsa, 'SLH-DSA-SHA2-192f', nobleSigner);
+export const slh_dsa_sha2_256s: SphincsSigner = /* @__PURE__ */ adapt(slhDsa, 'SLH-DSA-SHA2-256s', nobleSigner);
+export const slh_dsa_sha2_256f: SphincsSigner = /* @__PURE__ */ adapt(slhDsa, 'SLH-DSA-SHA2-256f', nobleSigner);
+export const slh_dsa_shake_128s: SphincsSigner = /* @__PURE__ */ adapt(slhDsa, 'SLH-DSA-SHAKE-128s', nobleSigner);
+export const slh_dsa_shake_128f: SphincsSigner = /* @__PURE__ */ adapt(slhDsa, 'SLH-DSA-SHAKE-128f', nobleSigner);
+export const slh_dsa_shake_192s: SphincsSigner = /* @__PURE__ */ adapt(slhDsa, 'SLH-DSA-SHAKE-192s', nobleSigner);
+export const slh_dsa_shake_192f: SphincsSigner = /* @__PURE__ */ adapt(slhDsa, 'SLH-DSA-SHAKE-192f', nobleSigner);
+export const slh_dsa_shake_256s: SphincsSigner = /* @__PURE__ */ adapt(slhDsa, 'SLH-DSA-SHAKE-256s', nobleSigner);
+export const slh_dsa_shake_256f: SphincsSigner = /* @__PURE__ */ adapt(slhDsa, 'SLH-DSA-SHAKE-256f', nobleSigner);
+
+export type SphincsOpts = Record<'N' | 'W' | 'H' | 'D' | 'K' | 'A' | 'securityLevel', number>;
+
+/** FIPS 205, Table 2. Nothing here reads it. */
+export const PARAMS: Record<string, SphincsOpts> = {
+  '128s': { N: 16, W: 16, H: 63, D: 7, K: 14, A: 12, securityLevel: 128 },
+  '128f': { N: 16, W: 16, H: 66, D: 22, K: 33, A: 6, securityLevel: 128 },
+  '192s': { N: 24, W: 16, H: 63, D: 7, K: 17, A: 14, securityLevel: 192 },
+  '192f': { N: 24, W: 16, H: 66, D: 22, K: 33, A: 8, securityLevel: 192 },
+  '256s': { N: 32, W: 16, H: 64, D: 8, K: 22, A: 14, securityLevel: 256 },
+  '256f': { N: 32, W: 16, H: 68, D: 17, K: 35, A: 9, securityLevel: 256 },
+};

@@ -1,0 +1,98 @@
+// ML-DSA and SLH-DSA, in noble's shape. Its plain, `internal` and `prehash` signers differ only in how they make M'.
+
+import { checkBytes, checkLength, EMPTY } from '../checks/bytes.ts';
+import { describeName, PqError } from '../checks/errors.ts';
+import { illTyped } from '../checks/options.ts';
+import { runOne } from '../engine/batch.ts';
+import type { Engine } from '../engine/engine.ts';
+import type { Item } from '../engine/request.ts';
+import { entropyOf, messageItem, prefixOf } from '../schemes/dsa-items.ts';
+import type { DsaSpec } from '../schemes/dsa-spec.ts';
+import { rawKey } from '../schemes/raw-keys.ts';
+import type { Dsa } from '../schemes/scheme-types.ts';
+import { keyCalls } from './adapter.ts';
+import type { DSA, DSAInternal, Hash, Signer, SphincsSigner } from './noble-types.ts';
+import { readHash, strengthOf } from './prehash.ts';
+
+type OptionName = 'context' | 'extraEntropy' | 'externalMu';
+type Given = Record<OptionName, unknown>;
+
+/** Noble's rules, which are not the main entry point's: an undefined option is none, and none may be inherited. */
+function readGiven(call: string, options: unknown, allowed: readonly OptionName[]): Given {
+  const given: Given = { context: undefined, extraEntropy: undefined, externalMu: undefined };
+  if (options === undefined) return given;
+  if (Object.prototype.toString.call(options) !== '[object Object]') {
+    throw illTyped(call, 'options', 'an object', options);
+  }
+  for (const [name, value] of Object.entries(options as Given)) {
+    if (value === undefined || allowed.includes(name as OptionName)) continue;
+    const takes = allowed.join(', ') || 'none';
+    throw new PqError('ERR_PQ_OPTION', `${call}: unknown option ${describeName(name)}. It takes ${takes}.`);
+  }
+  for (const name of allowed) {
+    given[name] = (options as Given)[name];
+    if (given[name] === undefined || Object.hasOwn(options as Given, name)) continue;
+    throw new PqError('ERR_PQ_OPTION', `${call}: ${name} must be the options' own property, got an inherited one.`);
+  }
+  return given;
+}
+
+/** Runs any code of the caller's, such as a hash, at once: that code could detach a key that had been checked. */
+type Framing = (call: string, message: Uint8Array, given: Given) => (key: Uint8Array, input: Item['input']) => Item;
+
+const plain: Framing = (call, message, given) => (key, input) =>
+  messageItem(call, key, input, message, prefixOf(call, given.context));
+
+const internal =
+  ({ mu }: DsaSpec): Framing =>
+  (call, message, { externalMu = false }) => {
+    if (typeof externalMu !== 'boolean') throw illTyped(call, 'externalMu', 'a boolean', externalMu);
+    if (mu && externalMu) return (key, input) => mu.item(key, input, checkLength(call, 'mu', message, mu.length));
+    return (key, input) => messageItem(call, key, input, message, EMPTY);
+  };
+
+const prehashed =
+  (hash: ReturnType<typeof readHash>): Framing =>
+  (call, message, { context }) => {
+    const digest = hash.digest(call, message);
+    return (key, input) => messageItem(call, key, input, digest, prefixOf(call, context, hash.oid));
+  };
+
+export function nobleSigner(dsa: Dsa, spec: DsaSpec, engine: () => Engine): DSA & SphincsSigner {
+  const family = spec.family.name.toLowerCase();
+  const securityLevel = strengthOf(spec.shortestDigest);
+  const shared = { lengths: Object.freeze({ ...spec.lengths, signRand: spec.randomness }), ...keyCalls(dsa) };
+  const sign = `${spec.name} sign`;
+  const verify = `${spec.name} verify`;
+
+  function signer(type: string, frame: Framing, verifyOptions: OptionName[]): Signer & DSAInternal {
+    const signOptions = [...verifyOptions, 'extraEntropy' as const];
+    return Object.freeze({
+      info: Object.freeze({ type }),
+      ...shared,
+      sign(message: Uint8Array, secretKey: Uint8Array, options?: unknown) {
+        const given = readGiven(sign, options, signOptions);
+        const itemOf = frame(sign, message, given);
+        const key = rawKey(sign, spec, 'secretKey', secretKey, 'message, secretKey');
+        return runOne(engine(), sign, spec.sign, itemOf(key, entropyOf(sign, spec, key, given)));
+      },
+      verify(signature: Uint8Array, message: Uint8Array, publicKey: Uint8Array, options?: unknown) {
+        const itemOf = frame(verify, message, readGiven(verify, options, verifyOptions));
+        // Every version of noble throws for a key of the wrong length, where the main entry point answers false.
+        const item = itemOf(rawKey(verify, spec, 'publicKey', publicKey, 'signature, message, publicKey'), signature);
+        const fits = checkBytes(verify, 'signature', signature) === spec.lengths.signature;
+        return fits && runOne(engine(), verify, spec.verify, item);
+      },
+    });
+  }
+
+  return Object.freeze({
+    ...signer(family, plain, ['context']),
+    internal: signer(`internal-${family}`, internal(spec), spec.mu ? ['externalMu'] : []),
+    securityLevel,
+    prehash(hash: Hash) {
+      const frame = prehashed(readHash(`${spec.name} prehash`, hash, securityLevel));
+      return Object.freeze({ ...signer(`hash${family}`, frame, ['context']), securityLevel });
+    },
+  });
+}
