@@ -213,6 +213,21 @@ describe('bad calls', () => {
     expect(page).toContain(documented);
   });
 
+  test('an option on Object.prototype never makes a signature deterministic', () => {
+    const { secretKey } = ours.ml_dsa44.keygen();
+    const repeats = (options) => (signer) =>
+      isDeepStrictEqual(signer.sign(secretKey, secretKey, options), signer.sign(secretKey, secretKey, options));
+    Object.defineProperty(Object.prototype, 'extraEntropy', { value: false, writable: true, configurable: true });
+    const outcomes = [ours, theirs].map(({ ml_dsa44 }) =>
+      [undefined, {}].map((each) => outcome(repeats(each), ml_dsa44)),
+    );
+    delete Object.prototype.extraEntropy;
+    expect(outcomes).toEqual([
+      [false, THROWS],
+      [false, false],
+    ]);
+  });
+
   test('a prepared key is a copy, and refuses work after clean', () => {
     const run = (kem) => {
       const { publicKey, secretKey } = kem.keygen(new Uint8Array(64));

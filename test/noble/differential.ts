@@ -35,10 +35,11 @@ export const disagreements = (calls, ours, theirs) =>
 
 function kemCalls(noble, { publicKey, secretKey }, draw) {
   const randomness = draw(noble.lengths.msgRand);
-  const { cipherText } = noble.encapsulate(publicKey, randomness);
+  // Noble 0.5.2's X-Wing zeroes the public key that it is given, so each call gets a copy.
+  const { cipherText } = noble.encapsulate(publicKey.slice(), randomness);
   const spoiled = flipped(cipherText, draw(1)[0]);
   return {
-    encapsulate: (kem) => kem.encapsulate(publicKey, randomness),
+    encapsulate: (kem) => kem.encapsulate(publicKey.slice(), randomness),
     decapsulate: (kem) => kem.decapsulate(cipherText, secretKey),
     'implicit rejection': (kem) => kem.decapsulate(spoiled, secretKey),
     'fresh encapsulation': (kem) => {
@@ -49,12 +50,12 @@ function kemCalls(noble, { publicKey, secretKey }, draw) {
 }
 
 function signerCalls(noble, { publicKey, secretKey }, draw) {
-  const [message, context] = [draw(draw(1)[0]), draw(draw(1)[0])];
+  const [message, context] = [draw(1 + draw(1)[0]), draw(draw(1)[0])];
   const extraEntropy = draw(noble.lengths.signRand);
-  const other = draw(8);
   /** The signature, and the answers for it on its own message and on another. */
   const round = (signer, signed, signOptions, verifyOptions?) => {
-    const signature = signer.sign(signed, secretKey, signOptions);
+    // Noble 0.5 zeroes a mu that it signs.
+    const signature = signer.sign(signed.slice(), secretKey, signOptions);
     const answers = [signed, flipped(signed, 0)].map((each) =>
       signer.verify(signature, each, publicKey, verifyOptions),
     );
@@ -62,7 +63,7 @@ function signerCalls(noble, { publicKey, secretKey }, draw) {
   };
   const mu = draw(64);
   return {
-    deterministic: (signer) => round(signer, other, { extraEntropy: false }),
+    deterministic: (signer) => round(signer, message, { extraEntropy: false }),
     'with a context': (signer) => round(signer, message, { context, extraEntropy }, { context }),
     prehash: (signer) => round(signer.prehash(sha512), message, { context, extraEntropy }, { context }),
     internal: (signer) => round(signer.internal, message, { extraEntropy }),
