@@ -62,6 +62,11 @@ const BENCHMARKS: Record<string, Job> = {
     after: [DIST],
     command: ['node_modules/vite/bin/vite.js', 'bench/browser'],
   },
+  packages: {
+    about: 'Three packages that use noble, with and without the override',
+    after: [ADDON, DIST],
+    command: script('bench/noble-packages.ts'),
+  },
   resources: {
     about: 'Memory, event-loop delay and scaling over cores',
     needs: [need.debian('taskset', 'util-linux')],

@@ -8,6 +8,7 @@ import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { list, root } from '../scripts/build/sources.js';
+import { ENTRY_POINTS, sourceOf } from './noble/entry-points.ts';
 
 function examplesOf(page) {
   const text = readFileSync(join(root, page), 'utf8');
@@ -22,7 +23,12 @@ async function check({ place, code }) {
   const outfile = join(root, '.cache/examples', `${place.replace(/\W/g, '-')}.mjs`);
   await build({
     stdin: { contents: code, resolveDir: root },
-    alias: { pqmagic: './lib/index.ts', 'pqmagic/age': './lib/age.ts', 'pqmagic/webcrypto': './lib/webcrypto.ts' },
+    alias: {
+      pqmagic: './lib/index.ts',
+      'pqmagic/age': './lib/age.ts',
+      'pqmagic/webcrypto': './lib/webcrypto.ts',
+      ...Object.fromEntries(ENTRY_POINTS.map((entry) => [`pqmagic/${entry}`, sourceOf(entry)])),
+    },
     absWorkingDir: root,
     outfile,
     bundle: true,

@@ -14,7 +14,7 @@ export const ASYNC_SIGN_OPTIONS = ['context', 'extraEntropy', 'signal'] as const
 export const ASYNC_VERIFY_OPTIONS = ['context', 'signal'] as const;
 
 /** The last byte of each hash's OID, and the length of its digest. */
-const HASHES: Record<api.HashName, [id: number, length: number]> = {
+export const HASHES: Record<api.HashName, [id: number, length: number]> = {
   'SHA-256': [1, 32],
   'SHA-384': [2, 48],
   'SHA-512': [3, 64],
@@ -29,7 +29,7 @@ const HASHES: Record<api.HashName, [id: number, length: number]> = {
   SHAKE256: [12, 64],
 };
 /** The DER of 2.16.840.1.101.3.4.2.n, without n. */
-const HASH_ARC = [0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02];
+export const HASH_ARC = [0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02];
 
 /** The signature's randomness. Undefined stands for fresh bytes. */
 export function entropyOf(

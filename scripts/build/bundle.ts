@@ -8,12 +8,20 @@ import { removeStalePrebuilds } from '../release/targets.ts';
 import { list, root } from './sources.js';
 import { digest, refresh, run } from './tools.js';
 
-const ENTRIES = ['index', 'webcrypto', 'age'];
+const NOBLE_ENTRIES = ['ml-kem', 'ml-dsa', 'slh-dsa', 'hybrid', 'utils'].map((name) => `noble-${name}`);
+const ENTRIES = ['index', 'webcrypto', 'age', ...NOBLE_ENTRIES];
 /** Built into `pqmagic/age` and the command. They are ESM-only and ask for Node 20.19, so they cannot be dependencies. */
 const BUILT_IN = ['@noble/ciphers', '@noble/hashes', '@scure/base'];
 
 /** The syntax of every bundle, as in 'firefox93'. */
 const TARGET = ['es2022', ...OLDEST_BROWSERS.toLowerCase().replaceAll(' ', '').split(',')];
+
+const NOBLE = /[\\/]lib[\\/]noble[\\/][^\\/]+$/;
+/** What two entry points share goes in one file, from whose name the addon is found. Only noble's load the other. */
+const CHUNKS = [
+  { name: 'core', minShareCount: 2, test: (path: string) => !NOBLE.test(path) },
+  { name: 'noble', test: NOBLE },
+];
 
 const at = (path: string) => join(root, path);
 
@@ -88,14 +96,13 @@ function buildLibrary({ platform, modules, define = {} }: Host, output: OutputOp
     onLog(level, log, report) {
       report(level === 'warn' ? 'error' : level, log);
     },
-    // Whatever two entry points share goes in one file, from whose name the addon is found.
-    output: { comments: { jsdoc: false }, codeSplitting: { groups: [{ name: 'core', minShareCount: 2 }] }, ...output },
+    output: { comments: { jsdoc: false }, codeSplitting: { groups: CHUNKS }, ...output },
   });
 }
 
 /** The code is CommonJS, which default Jest needs. `import` gets wrappers, so that both share one copy. */
 async function buildNode() {
-  const names = { entryFileNames: '[name].cjs', chunkFileNames: 'pqmagic-core.cjs' };
+  const names = { entryFileNames: '[name].cjs', chunkFileNames: 'pqmagic-[name].cjs' };
   const host = { platform: 'node', modules: embedModules };
   const { output } = await buildLibrary(host, { dir: at('dist'), format: 'cjs', strict: true, ...names });
   for (const chunk of output) {
@@ -155,7 +162,7 @@ await refresh('dist/pqmagic-core.cjs', digest(inputs), async () => {
   rmSync(at('dist'), { recursive: true, force: true });
   await buildNode();
   for (const [condition, host] of Object.entries(HOSTS)) {
-    await buildLibrary(host, { dir: at(`dist/${condition}`), chunkFileNames: 'pqmagic-core.js' });
+    await buildLibrary(host, { dir: at(`dist/${condition}`), chunkFileNames: 'pqmagic-[name].js' });
   }
   for (const name of MODULES) copyFileSync(at(modulePath(name)), at(`dist/workerd/${name}.wasm`));
   buildTypes();
