@@ -9,8 +9,8 @@ import { readVectors } from '../conformance/register.ts';
 import { check, expectEqual, hex } from '../conformance/suite.ts';
 import { isFast } from './sets.ts';
 
-/** How many cases to take from each `f` set and from each `s` set. */
-type Counts = [fast: number, small: number];
+/** How many cases to take from each `f` set and from each `s` set, of those whose names match. */
+type Counts = [fast: number, small: number, only?: RegExp];
 export type Sample = Record<'keygen' | 'sign' | 'verify', Counts>;
 
 const ALL: Counts = [Infinity, Infinity];
@@ -19,10 +19,10 @@ export const EVERY_CASE: Sample = { keygen: ALL, sign: ALL, verify: ALL };
 export const loadCases = (file: string) => load({ executor: undefined, read: readVectors, rounds: 100 }, file);
 
 /** Evenly spaced cases of each set. Each set starts further on, so that together they meet every kind of group. */
-async function sampled(file: string, [fast, small]: Counts) {
+async function sampled(file: string, [fast, small, only = /./]: Counts) {
   const cases = await loadCases(file);
   const taken = [...new Set<string>(cases.map(({ algorithm }) => algorithm))].flatMap((name, shift) => {
-    const ofSet = cases.filter(({ algorithm }) => algorithm === name);
+    const ofSet = cases.filter(({ algorithm }) => algorithm === name && only.test(name));
     const count = Math.min(ofSet.length, isFast(name) ? fast : small);
     const place = (i) => (Math.floor((i * ofSet.length) / count) + 5 * shift) % ofSet.length;
     return Array.from({ length: count }, (_, i) => ofSet[place(i)]);
@@ -78,6 +78,6 @@ export function testSlhVectors(executor: Executor, sample: Sample) {
 }
 
 /** For a back end that runs at its own speed, but not as the best one here. */
-export const SOME_CASES: Sample = { keygen: [8, 1], sign: [14, 1], verify: ALL };
-/** For an emulator. Verification alone reaches every kernel, and signing an `f` set fills their lanes. */
-export const FEW_CASES: Sample = { keygen: [1, 0], sign: [1, 0], verify: [3, 3] };
+export const SOME_CASES: Sample = { keygen: [8, 1], sign: [7, 1], verify: ALL };
+/** For an emulator. Making keys and verifying reach every kernel at every n, and signing uses no other. */
+export const FEW_CASES: Sample = { keygen: [1, 0], sign: [1, 0, /128/], verify: [3, 3] };

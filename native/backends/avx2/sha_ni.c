@@ -6,10 +6,7 @@
 #include <string.h>
 
 PQ_TARGET_BEGIN("avx2,sha")
-#ifndef NI
-#define NI 4
-#endif
-enum { LANES = NI };
+enum { LANES = 3 };
 typedef uint32_t quad __attribute__((vector_size(16)));
 
 PQ_INLINE quad swap_bytes(quad x) {

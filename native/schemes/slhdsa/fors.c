@@ -65,7 +65,7 @@ static void make_path(const slh_key *key, uint8_t *path, const slh_selection *se
     if (pieces == NULL) pq_slh_fors_piece(key, made, selection, piece);
     const uint8_t *nodes = pieces == NULL ? made : pieces + piece * piece_bytes(n) + PIECE_LABEL_BYTES;
     copy_node(roots + i * n, nodes, n);
-    if (piece == revealing) memcpy(path, nodes + n, lower * n);
+    if (piece == revealing) memmove(path, nodes + n, lower * n);
   }
   pq_slh_reduce(key, roots, path + lower * n, top, revealing);
   key->context->workspace.free = mark;
