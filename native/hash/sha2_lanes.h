@@ -44,11 +44,7 @@ enum {
 #else
 #define STEP PQ_INLINE
 #define UNROLL PQ_UNROLL
-#if defined(__GNUC__) && !defined(__clang__)
-#define UNROLL_ROUNDS PQ_PRAGMA(GCC unroll 80)
-#else
 #define UNROLL_ROUNDS PQ_UNROLL
-#endif
 #endif
 
 /* ---- Between strings of big-endian words and lanes */
@@ -125,16 +121,31 @@ STEP void splat_state(word *state, const sha2_state *start) {
   }
 }
 
+/* Given the chance, compilers widen every constant ahead of the loop, into a frame deeper than the stack's wipe. Those
+ * of the first five rounds stay in sight, as those rounds can leave the loop of a chain whole. */
+PQ_INLINE lane constant(size_t t) {
+  const lane *table = CONSTANTS;
+#if defined(SHA2_VECTORS) && SHA2_BITS == 32 && !defined(__wasm__)
+  if (t >= 5) __asm__ volatile("" : "+r"(table));
+#endif
+  return table[t];
+}
+
 /* Section 6.2.2 or 6.4.2, steps 1 to 4, which use up the block `w`. */
 STEP void compress_block(word *out, const word *in, word *w) {
   word a = in[0], b = in[1], c = in[2], d = in[3], e = in[4], f = in[5], g = in[6], h = in[7];
-  UNROLL_ROUNDS
-  for (size_t t = 0; t < ROUNDS; t++) {
-    if (t >= 16) w[t % 16] += small_sigma0(w[(t - 15) % 16]) + w[(t - 7) % 16] + small_sigma1(w[(t - 2) % 16]);
-    const word t1 = h + (w[t % 16] + CONSTANTS[t]) + (g ^ (e & (f ^ g))) + big_sigma1(e);
-    const word t2 = (b ^ ((a ^ b) & (b ^ c))) + big_sigma0(a);
-    h = g, g = f, f = e, e = d + t1;
-    d = c, c = b, b = a, a = t1 + t2;
+#if SHA2_BITS == 32
+  UNROLL /* so that the first rounds, which are the same at each step of a chain, move out of that loop */
+#endif
+      for (size_t first = 0; first < ROUNDS; first += 16) {
+    UNROLL_ROUNDS
+    for (size_t t = 0; t < 16; t++) {
+      if (first > 0) w[t] += small_sigma0(w[(t + 1) % 16]) + w[(t + 9) % 16] + small_sigma1(w[(t + 14) % 16]);
+      const word t1 = h + (w[t] + constant(first + t)) + (g ^ (e & (f ^ g))) + big_sigma1(e);
+      const word t2 = (b ^ ((a ^ b) & (b ^ c))) + big_sigma0(a);
+      h = g, g = f, f = e, e = d + t1;
+      d = c, c = b, b = a, a = t1 + t2;
+    }
   }
   const word v[8] = {a, b, c, d, e, f, g, h};
   UNROLL

@@ -14,19 +14,21 @@ static void hash_seed_block(const slh_key *key, sha2_state *state, const sha2_ha
   hash->kernels.one->compress(state, &stream.state, stream.pending, 1);
 }
 
-void pq_slh_open_key(slh_key *key, pq_context *context, const slh_parameters *p, const uint8_t *public_seed) {
+slh_key *pq_slh_open_key(pq_context *context, const slh_parameters *p, const uint8_t *public_seed) {
   const slh_kernels *kernels = context->backend->slhdsa();
+  slh_key *key = SECRET_ARRAY(context, slh_key, 1);
   *key = (slh_key){.context = context, .p = p, .n = p->n, .len = 2 * (size_t)p->n + 3};
   memcpy(key->seed.bytes, public_seed, p->n);
   /* Public: PK.seed is half of the public key. */
   pq_declassify(key->seed.bytes, p->n);
   key->chains = p->sha2 ? kernels->sha256_chains : kernels->shake_chains;
   key->lanes = key->chains != NULL ? key->chains->lanes : context->lanes.keccak->lanes;
-  if (!p->sha2) return;
+  if (!p->sha2) return key;
   const sha2_hash sha256 = {SHA256_BLOCK, kernels->sha256}, sha512 = {SHA512_BLOCK, kernels->sha512};
   key->sha2 = p->n == 16 ? sha256 : sha512;
   hash_seed_block(key, &key->seed.sha256, &sha256);
   hash_seed_block(key, &key->tweak_start, &key->sha2);
+  return key;
 }
 
 /* ---- SHAKE256, through the back end's permutation. Every input is a whole number of words. */

@@ -9,9 +9,10 @@
 /* A prepared key is the raw one. A secret one has the leaves of its top tree after it. */
 static const uint8_t *key_bytes(const pq_item *item) { return item->key != NULL ? item->key : item->prepared; }
 
-static void open_secret(slh_key *key, pq_context *context, const slh_parameters *p, const uint8_t *secret_key) {
-  pq_slh_open_key(key, context, p, secret_key + 2 * (size_t)p->n);
+static slh_key *open_secret(pq_context *context, const slh_parameters *p, const uint8_t *secret_key) {
+  slh_key *key = pq_slh_open_key(context, p, secret_key + 2 * (size_t)p->n);
   key->secret_seed = secret_key;
+  return key;
 }
 
 static pq_status check_root(const slh_key *key, const uint8_t *root, const uint8_t *secret_key) {
@@ -31,7 +32,9 @@ static uint64_t bits_at(const uint8_t *bytes, size_t first, size_t count) {
 static size_t whole_bytes(size_t bits) { return (bits + 7) & ~(size_t)7; }
 
 /* Algorithm 19, steps 6 to 10, and Algorithm 16, step 2. */
-static void select_leaves(const slh_parameters *p, slh_selection *selection, const uint8_t *digest) {
+static const slh_selection *select_leaves(const slh_key *key, const uint8_t *digest) {
+  const slh_parameters *p = key->p;
+  slh_selection *selection = SECRET_ARRAY(key->context, slh_selection, 1);
   const size_t tree_bits = (size_t)p->height * (p->d - 1U);
   const size_t tree_end = whole_bytes((size_t)p->k * p->a) + whole_bytes(tree_bits);
   for (size_t i = 0; i < p->k; i++) selection->indices[i] = i << p->a | (size_t)bits_at(digest, i * p->a, p->a);
@@ -39,6 +42,7 @@ static void select_leaves(const slh_parameters *p, slh_selection *selection, con
       .tree = bits_at(digest, tree_end - tree_bits, tree_bits),
       .leaf = (size_t)bits_at(digest, tree_end + whole_bytes(p->height) - p->height, p->height),
   };
+  return selection;
 }
 
 static slh_message whole_message(const pq_item *item) {
@@ -55,15 +59,11 @@ static pq_status hash_part(const slh_key *key, const pq_item *item, slh_message_
 }
 
 static pq_status randomize(pq_context *context, const slh_parameters *p, const pq_item *item) {
-  slh_key key;
-  open_secret(&key, context, p, key_bytes(item));
-  return hash_part(&key, item, pq_slh_randomizer);
+  return hash_part(open_secret(context, p, key_bytes(item)), item, pq_slh_randomizer);
 }
 
 static pq_status digest(pq_context *context, const slh_parameters *p, const pq_item *item) {
-  slh_key key;
-  pq_slh_open_key(&key, context, p, key_bytes(item));
-  return hash_part(&key, item, pq_slh_digest);
+  return hash_part(pq_slh_open_key(context, p, key_bytes(item)), item, pq_slh_digest);
 }
 
 /* ---- Pieces */
@@ -95,24 +95,22 @@ static bool are_all_pieces(const slh_key *key, const uint8_t *pieces, size_t siz
 }
 
 static pq_status piece(pq_context *context, const slh_parameters *p, const pq_item *item) {
-  slh_key key;
-  open_secret(&key, context, p, key_bytes(item));
+  const slh_key *key = open_secret(context, p, key_bytes(item));
   uint32_t number;
   memcpy(&number, item->input, sizeof number);
   uint8_t *nodes = item->output + PIECE_LABEL_BYTES;
   if (item->message_length == 0 && number < pieces_per_layer(p)) {
-    write_label(item->output, key.seed.bytes, number);
-    pq_slh_top_piece(&key, nodes, number);
+    write_label(item->output, key->seed.bytes, number);
+    pq_slh_top_piece(key, nodes, number);
     return PQ_OK;
   }
-  if (item->message_length != key.n + p->m || number >= signature_pieces(p)) return PQ_BAD_REQUEST;
-  slh_selection selection;
-  select_leaves(p, &selection, item->message + key.n);
-  write_label(item->output, item->message + key.n, number);
+  if (item->message_length != key->n + p->m || number >= signature_pieces(p)) return PQ_BAD_REQUEST;
+  const slh_selection *selection = select_leaves(key, item->message + key->n);
+  write_label(item->output, item->message + key->n, number);
   if (number < fors_pieces(p)) {
-    pq_slh_fors_piece(&key, nodes, &selection, number);
+    pq_slh_fors_piece(key, nodes, selection, number);
   } else {
-    pq_slh_hypertree_piece(&key, nodes, selection.bottom, number - fors_pieces(p));
+    pq_slh_hypertree_piece(key, nodes, selection->bottom, number - fors_pieces(p));
   }
   return PQ_OK;
 }
@@ -124,17 +122,16 @@ static size_t prepared_secret_bytes(const slh_parameters *p) { return 4 * (size_
 /* Algorithm 18: fills a prepared secret key from the three seeds. */
 static pq_status expand(pq_context *context, const slh_parameters *p, uint8_t *prepared, const uint8_t *seeds,
                         const pq_item *item) {
-  slh_key key;
-  open_secret(&key, context, p, seeds);
+  const slh_key *key = open_secret(context, p, seeds);
   const uint8_t *pieces = item->flags & PQ_PRECOMPUTED ? item->message : NULL;
-  if (pieces != NULL && !are_all_pieces(&key, pieces, item->message_length, NULL)) return PQ_BAD_REQUEST;
-  uint8_t *root = prepared + 3 * key.n, *leaves = root + key.n;
-  memcpy(prepared, seeds, 3 * key.n);
-  pq_slh_top_leaves(&key, leaves, pieces);
-  pq_slh_top_root(&key, root, leaves);
+  if (pieces != NULL && !are_all_pieces(key, pieces, item->message_length, NULL)) return PQ_BAD_REQUEST;
+  uint8_t *root = prepared + 3 * key->n, *leaves = root + key->n;
+  memcpy(prepared, seeds, 3 * key->n);
+  pq_slh_top_leaves(key, leaves, pieces);
+  pq_slh_top_root(key, root, leaves);
   /* Public: the root is half of the public key. */
-  pq_declassify(root, key.n);
-  return item->key == NULL ? PQ_OK : check_root(&key, root, item->key);
+  pq_declassify(root, key->n);
+  return item->key == NULL ? PQ_OK : check_root(key, root, item->key);
 }
 
 /* Also PQ_PUBLIC_KEY, whose item has a key in place of the seeds, and no secret output. */
@@ -166,50 +163,46 @@ static size_t hypertree_offset(const slh_parameters *p) { return (1 + p->k * (1U
 static pq_status sign(pq_context *context, const slh_parameters *p, const pq_item *item) {
   const uint8_t *secret_key = key_bytes(item), *pieces = NULL;
   const size_t n = p->n, head = n + p->m;
-  slh_key key;
-  open_secret(&key, context, p, secret_key);
-  if (item->key == NULL) key.top_leaves = secret_key + 4 * n;
+  slh_key *key = open_secret(context, p, secret_key);
+  if (item->key == NULL) key->top_leaves = secret_key + 4 * n;
 
   uint8_t r[SLH_MAX_N + MAX_DIGEST], *const digest = r + n, node[SLH_MAX_N];
   if (item->flags & PQ_PRECOMPUTED) {
     if (item->message_length < head) return PQ_BAD_REQUEST;
     memcpy(r, item->message, head);
     pieces = item->message + head;
-    if (!are_all_pieces(&key, pieces, item->message_length - head, digest)) return PQ_BAD_REQUEST;
+    if (!are_all_pieces(key, pieces, item->message_length - head, digest)) return PQ_BAD_REQUEST;
   } else {
-    pq_slh_randomizer(&key, r, item->input, secret_key, whole_message(item));
-    pq_slh_digest(&key, digest, r, secret_key + 2 * n, whole_message(item));
+    pq_slh_randomizer(key, r, item->input, secret_key, whole_message(item));
+    pq_slh_digest(key, digest, r, secret_key + 2 * n, whole_message(item));
     /* Public: R begins the signature, and every verifier works out the digest. */
     pq_declassify(r, head);
   }
-  slh_selection selection;
-  select_leaves(p, &selection, digest);
+  const slh_selection *selection = select_leaves(key, digest);
   memcpy(item->output, r, n);
-  pq_slh_fors_sign(&key, item->output + n, &selection, pieces);
-  pq_slh_fors_recover(&key, node, item->output + n, &selection);
+  pq_slh_fors_sign(key, item->output + n, selection, pieces);
+  pq_slh_fors_recover(key, node, item->output + n, selection);
   if (pieces != NULL) pieces += fors_pieces(p) * piece_bytes(n);
-  pq_slh_hypertree_sign(&key, item->output + hypertree_offset(p), node, selection.bottom, pieces);
-  return check_root(&key, node, secret_key);
+  pq_slh_hypertree_sign(key, item->output + hypertree_offset(p), node, selection->bottom, pieces);
+  return check_root(key, node, secret_key);
 }
 
 /* Algorithm 20. */
 static pq_status verify(pq_context *context, const slh_parameters *p, const pq_item *item) {
   const uint8_t *public_key = key_bytes(item), *signature = item->input;
   const size_t n = p->n;
-  slh_key key;
-  pq_slh_open_key(&key, context, p, public_key);
+  const slh_key *key = pq_slh_open_key(context, p, public_key);
 
   uint8_t digest[MAX_DIGEST], node[SLH_MAX_N];
   if (item->flags & PQ_PRECOMPUTED) {
     if (item->message_length != n + p->m || memcmp(item->message, signature, n) != 0) return PQ_BAD_REQUEST;
     memcpy(digest, item->message + n, p->m);
   } else {
-    pq_slh_digest(&key, digest, signature, public_key, whole_message(item));
+    pq_slh_digest(key, digest, signature, public_key, whole_message(item));
   }
-  slh_selection selection;
-  select_leaves(p, &selection, digest);
-  pq_slh_fors_recover(&key, node, signature + n, &selection);
-  pq_slh_hypertree_recover(&key, node, signature + hypertree_offset(p), selection.bottom);
+  const slh_selection *selection = select_leaves(key, digest);
+  pq_slh_fors_recover(key, node, signature + n, selection);
+  pq_slh_hypertree_recover(key, node, signature + hypertree_offset(p), selection->bottom);
   return memcmp(node, public_key + n, n) == 0 ? PQ_OK : PQ_BAD_SIGNATURE;
 }
 

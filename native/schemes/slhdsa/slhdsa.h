@@ -52,7 +52,8 @@ static inline void copy_node(uint8_t *to, const uint8_t *from, size_t n) {
 
 /* ---- hash.c: F, H, T and PRF (section 11) */
 
-void pq_slh_open_key(slh_key *key, pq_context *context, const slh_parameters *p, const uint8_t *public_seed);
+/* The key stays in the workspace until its item ends. */
+slh_key *pq_slh_open_key(pq_context *context, const slh_parameters *p, const uint8_t *public_seed);
 
 /* Room for `count` chains, and for the spare lanes that pq_slh_advance runs after them. */
 slh_chain *pq_slh_new_chains(const slh_key *key, size_t count);
