@@ -21,7 +21,7 @@ async function race(contenders: Contender[], { algorithm, reference, inputs }: W
     const run =
       { sign: () => calls.sign(plain), verify: () => calls.verify(text, plain) }[operation as string] ?? calls.keygen;
     const start = performance.now();
-    const result = run();
+    const result = await run();
     const first = performance.now() - start;
     const valid =
       operation === 'sign' && 'verify' in reference
