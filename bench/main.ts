@@ -57,6 +57,12 @@ const BENCHMARKS: Record<string, Job> = {
     after: [ADDON, DIST],
     command: script('bench/wasm/main.ts'),
   },
+  'slh-dsa': {
+    about: 'SLH-DSA beside PQClean, Node 26 and the npm peers; over cores; and on streams',
+    needs: [need.cargo, need.node26],
+    after: [ADDON],
+    command: script('bench/slh-dsa/main.ts'),
+  },
   browser: {
     about: 'Serves a page that races pqmagic against noble and WebCrypto',
     after: [DIST],

@@ -96,7 +96,9 @@ export function liboqs(exports: object): Contender {
     name: '@oqs/liboqs-js',
     async open(algorithm, form, { publicKey, secretKey }): Promise<Partial<Calls>> {
       if (form !== 'raw') return {};
-      const scheme = instances.get(algorithm) ?? (await factories[`create${algorithm.replaceAll('-', '')}`]?.());
+      const wanted = `create${algorithm.replaceAll('-', '')}`.toLowerCase();
+      const create = Object.entries(factories).find(([name]) => name.toLowerCase() === wanted)?.[1];
+      const scheme = instances.get(algorithm) ?? (await create?.());
       instances.set(algorithm, scheme);
       if (!scheme) return {};
       return {
@@ -157,21 +159,24 @@ interface NodeCrypto {
 
 const RAW_ENCODINGS = { publicKeyEncoding: { format: 'raw-public' }, privateKeyEncoding: { format: 'raw-seed' } };
 
-/** The only raw secret key that Node takes is the seed. Throws if this Node has no raw post-quantum keys. */
+/** The only raw lattice secret key that Node takes is the seed. Throws if this Node has no raw post-quantum keys. */
 export function nodeCrypto(exports: object): Contender {
   const crypto = exports as NodeCrypto;
   crypto.generateKeyPairSync('ml-kem-512', RAW_ENCODINGS);
   return {
     name: 'node:crypto',
     open(algorithm, form, keys): Partial<Calls> {
-      if (!LATTICE_ALGORITHMS.includes(algorithm)) return {};
+      if (HYBRID_ALGORITHMS.includes(algorithm)) return {};
+      const seeded = LATTICE_ALGORITHMS.includes(algorithm);
+      const format = seeded ? 'raw-seed' : 'raw-private';
+      const encodings = { ...RAW_ENCODINGS, privateKeyEncoding: { format } };
       const asymmetricKeyType = algorithm.toLowerCase();
       const rawPublic = { key: keys.publicKey, format: 'raw-public', asymmetricKeyType };
-      const rawSecret = { key: keys.seed, format: 'raw-seed', asymmetricKeyType };
+      const rawSecret = { key: seeded ? keys.seed : keys.secretKey, format, asymmetricKeyType };
       const publicKey = form === 'raw' ? rawPublic : crypto.createPublicKey(rawPublic);
       const secretKey = form === 'raw' ? rawSecret : crypto.createPrivateKey(rawSecret);
       return {
-        keygen: () => crypto.generateKeyPairSync(asymmetricKeyType, form === 'raw' ? RAW_ENCODINGS : undefined),
+        keygen: () => crypto.generateKeyPairSync(asymmetricKeyType, form === 'raw' ? encodings : undefined),
         encapsulate() {
           const { ciphertext, sharedKey } = crypto.encapsulate(publicKey);
           return { cipherText: ciphertext, sharedSecret: sharedKey };
@@ -225,7 +230,7 @@ export async function webCrypto(platform: object, algorithms = HYBRID_ALGORITHMS
 export async function installedPeers(): Promise<{ peers: Contender[]; missing: string[] }> {
   // The specifier is a variable so that bundlers leave it alone.
   const load = (specifier: string): Promise<{ default: object }> => import(/* @vite-ignore */ specifier);
-  const nobleFiles = ['ml-kem', 'ml-dsa', 'hybrid'].map((file) => `@noble/post-quantum/${file}.js`);
+  const nobleFiles = ['ml-kem', 'ml-dsa', 'slh-dsa', 'hybrid'].map((file) => `@noble/post-quantum/${file}.js`);
   const loaders: Record<string, () => Promise<Contender>> = {
     'node:crypto': async () => nodeCrypto(await load('node:crypto')),
     WebCrypto: () => webCrypto(crypto.subtle),

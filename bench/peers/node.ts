@@ -1,25 +1,17 @@
 // pqmagic's JavaScript API beside the npm peers and Node 26, in which it restarts itself if need be.
 // Name parts to run only those. `--seconds` is the time for each.
-import { spawnSync } from 'node:child_process';
 import { backend, withBackend } from '../../lib/index.ts';
 import { printTable, times, withSpread } from '../figures.ts';
 import { classicalHandshakes, ECDSA_SUITE, postQuantumHandshakes } from '../handshake.ts';
 import { geometricMean, measure, type Timing } from '../measure.ts';
-import { chooseParts, machine, readFlags, refuse } from '../settings.ts';
+import { restartInNode26 } from '../node26.ts';
+import { chooseParts, machine, readFlags } from '../settings.ts';
 import { type Algorithm, HYBRID_ALGORITHMS, LATTICE_ALGORITHMS } from '../subjects.ts';
 import { batchTasks, type LabelledTask, type Labels, singleTasks, type Workload, workload } from '../tasks.ts';
 import { installedPeers, pqclean, pqmagic } from './javascript.ts';
 import { nativePqclean } from './npm-pqclean.ts';
 
-const { PQMAGIC_NODE26, ...otherVariables } = process.env;
-if (Number.parseInt(process.versions.node, 10) < 26) {
-  if (!PQMAGIC_NODE26) refuse('This comparison needs Node 26. Set PQMAGIC_NODE26 to its executable.');
-  const args = ['--no-warnings', '--import', 'tsx', ...process.argv.slice(1)];
-  const { error, status } = spawnSync(PQMAGIC_NODE26, args, { stdio: 'inherit', env: otherVariables });
-  if (error) throw error;
-  process.exit(status ?? 1);
-}
-
+restartInNode26();
 const { seconds, names } = readFlags({ seconds: 15 });
 const parts = chooseParts({ raw, keys, batches, handshakes, hybrids }, names);
 

@@ -1,10 +1,11 @@
 // Making, importing and exporting keys.
 
+import { PIECE_COST } from '../engine/scheduler.ts';
 import type { Dsa, Jwk, Kem } from '../index.ts';
 import { labelOf } from '../keys/pkix.ts';
 import { createAlgorithms } from '../schemes/every-family.ts';
 import { algorithmNamed } from '../table/algorithms.ts';
-import { fail, failingAs, type KeyFormat, toBytes, toStrings } from './idl.ts';
+import { fail, failingAs, type KeyFormat, rethrowAs, toBytes, toStrings } from './idl.ts';
 import { checkUsages, createKey, isPrivate, type KeyObject, type KeyState, USAGES_OF } from './key.ts';
 import type { CryptoKey, CryptoKeyPair, KeyUsage } from './types.ts';
 
@@ -21,15 +22,21 @@ function allowedUsages(scheme: Scheme, secret: boolean): KeyUsage[] {
 
 const hasDer = (name: string) => algorithmNamed(name).family.derInWebCrypto;
 
+/** The raw format of a private key, which is the one that its files hold. */
+const rawFormatOf = (name: string) => (algorithmNamed(name).family.stored === 'secretKey' ? 'raw-private' : 'raw-seed');
+
 /** The formats of a private or a public key. */
 function formatsOf(name: string, secret: boolean): KeyFormat[] {
-  const formats: KeyFormat[] = secret ? ['jwk', 'raw-seed', 'pkcs8'] : ['jwk', 'raw-public', 'spki'];
+  const formats: KeyFormat[] = secret ? ['jwk', rawFormatOf(name), 'pkcs8'] : ['jwk', 'raw-public', 'spki'];
   return hasDer(name) ? formats : formats.slice(0, 2);
 }
 
-export function generateKey(scheme: Scheme, extractable: boolean, usages: KeyUsage[]): CryptoKeyPair {
+export async function generateKey(scheme: Scheme, extractable: boolean, usages: KeyUsage[]): Promise<CryptoKeyPair> {
   checkUsages(scheme.name, usages, [...allowedUsages(scheme, true), ...allowedUsages(scheme, false)]);
-  const object = failingAs('OperationError', () => scheme.generateKey());
+  const object =
+    isDsa(scheme) && algorithmNamed(scheme.name).cost.keygen > PIECE_COST
+      ? await scheme.generateKeyAsync().catch((error) => rethrowAs('OperationError', error))
+      : failingAs('OperationError', () => scheme.generateKey());
   const share = ({ kind }: KeyObject) => usages.filter((usage) => USAGES_OF[kind].includes(usage));
   const privateKey = createKey(object, extractable, share(object));
   return { publicKey: createKey(object.publicKey, true, share(object.publicKey)), privateKey };
@@ -70,6 +77,7 @@ function importObject(scheme: Scheme, format: KeyFormat, secret: boolean, data: 
   if (!(data instanceof Uint8Array))
     return secret ? scheme.importSecretKey({ jwk: data }) : scheme.importPublicKey({ jwk: data });
   if (format === 'raw-seed') return scheme.importSecretKey({ seed: data });
+  if (format === 'raw-private') return scheme.importSecretKey(data);
   if (format === 'raw-public') return scheme.importPublicKey(data);
   if (format === 'spki') {
     const object = scheme.importPublicKey({ der: data });
@@ -94,7 +102,7 @@ export function importKey(
 ): CryptoKey {
   const jwk = format === 'jwk' ? toJwk(keyData) : undefined;
   const data = jwk ?? toBytes('keyData', keyData);
-  const secret = jwk ? jwk.priv !== undefined : format === 'raw-seed' || format === 'pkcs8';
+  const secret = jwk ? jwk.priv !== undefined : format === rawFormatOf(scheme.name) || format === 'pkcs8';
   if (!formatsOf(scheme.name, secret).includes(format))
     fail('NotSupportedError', `${scheme.name} has no ${format} format.`);
   checkUsages(scheme.name, usages, allowedUsages(scheme, secret));
@@ -112,5 +120,5 @@ export function exportKey(format: KeyFormat, { object, extractable, usages }: Ke
   }
   if (format === 'jwk') return { key_ops: [...usages], ext: true, ...object.export('jwk') };
   if (format === 'spki' || format === 'pkcs8') return object.export('der').buffer;
-  return (secret ? object.exportSeed() : object.export('raw')).buffer;
+  return (secret && format === 'raw-seed' ? object.exportSeed() : object.export('raw')).buffer;
 }

@@ -3,7 +3,7 @@
 import type { Jwk } from '../keys/key-types.ts';
 
 type KemName = `ML-KEM-${512 | 768 | 1024}` | 'MLKEM768-X25519' | 'MLKEM768-P256' | 'MLKEM1024-P384';
-type DsaName = `ML-DSA-${44 | 65 | 87}`;
+type DsaName = `ML-DSA-${44 | 65 | 87}` | `SLH-DSA-${'SHA2' | 'SHAKE'}-${128 | 192 | 256}${'s' | 'f'}`;
 
 type Platform = typeof globalThis extends { crypto: { subtle: infer Subtle } } ? Subtle : unknown;
 
@@ -37,7 +37,7 @@ type Signature = DsaName | { name: DsaName; context?: Data };
 type AnyAlgorithm = string | { name: string } | { name: string; [parameter: string]: unknown };
 type Data = ArrayBuffer | ArrayBufferView;
 type Usages = readonly KeyUsage[];
-type BinaryFormat = 'raw-public' | 'raw-seed' | 'spki' | 'pkcs8';
+type BinaryFormat = 'raw-public' | 'raw-seed' | 'raw-private' | 'spki' | 'pkcs8';
 type ClassicalJwk = { [Member in 'crv' | 'x' | 'y' | 'd' | 'n' | 'e' | 'p' | 'q' | 'dp' | 'dq' | 'qi' | 'k']?: string };
 
 /** What the "Modern Algorithms" add to SubtleCrypto. */

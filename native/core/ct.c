@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* More than the deepest chain of frames below pq_run. */
-enum { STACK_WIPE_BYTES = 5120 };
+enum { STACK_WIPE_BYTES = 6144 };
 
 PQ_INLINE uint64_t differing_bits(const uint8_t *a, const uint8_t *b, size_t size) {
   uint64_t difference = 0;

@@ -32,6 +32,8 @@ export interface Call {
   input?: Uint8Array;
   message?: Uint8Array;
   mu?: boolean;
+  /** Any others. */
+  flags?: number;
   outputLength?: number;
   /** Hashes the message this many times over, in place. */
   repeat?: number;
@@ -63,8 +65,7 @@ function outputLengths({ operation, algorithm, outputLength }: Call) {
       encapsulate: [lengths?.cipherText, 32],
       decapsulate: [0, 32],
       sign: [lengths?.signature, 0],
-      hash: [outputLength, 0],
-    }[operation] ?? [0, 0]
+    }[operation] ?? [outputLength ?? 0, 0]
   );
 }
 
@@ -83,7 +84,7 @@ export function layOut(calls: Call[]) {
 
   const inputs: [Uint8Array, number][] = [];
   calls.forEach((call, i) => {
-    items[i][Field.flags] = (call.prepared ? Flag.prepared : 0) | (call.mu ? Flag.mu : 0);
+    items[i][Field.flags] = (call.prepared ? Flag.prepared : 0) | (call.mu ? Flag.mu : 0) | (call.flags ?? 0);
     items[i][Field.key] = items[i][Field.output] = i;
     items[i][Field.messageLength] = call.message?.length ?? 0;
     for (const name of call.prepared ? ['input', 'message'] : ['key', 'input', 'message']) {

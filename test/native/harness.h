@@ -27,6 +27,7 @@ void field_digest(const pq_backend *backend, uint8_t *digest);
 void test_keccak(const keccak_kernels *kernels);
 void test_mlkem(const mlkem_kernels *kernels);
 void test_mldsa(const mldsa_kernels *kernels);
+void test_slhdsa(const slh_kernels *kernels);
 
 void check(bool holds, const char *what);
 

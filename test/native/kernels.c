@@ -101,5 +101,6 @@ size_t test_kernels(const pq_backend *backend) {
   test_keccak(backend->keccak);
   test_mlkem(backend->mlkem);
   test_mldsa(backend->mldsa);
+  test_slhdsa(backend->slhdsa());
   return failures;
 }

@@ -1,6 +1,8 @@
 // Every operation that handles a secret, raw, prepared and batched, with the bytes of each request that are secret.
 import { Field, HashId, HEADER_WORDS, ITEM_WORDS } from '../../lib/platform/abi.ts';
 import { type Call, layOut } from '../conformance/calls.ts';
+import { SLH_NAMES } from '../slh-dsa/sets.ts';
+import { slhCalls } from '../slh-dsa/workload.ts';
 import { ALGORITHMS, bytes, isDsa, material, times } from './material.ts';
 
 export interface Request {
@@ -18,17 +20,21 @@ const SECRET_OPERANDS = {
   decapsulate: ['key'],
   sign: ['key', 'input', 'message'],
   hash: ['message'],
+  randomize: ['key', 'input', 'message'],
+  piece: ['key'],
 };
 
 function request(calls: Call[]): Request {
   const { arena } = layOut(calls).frame;
-  const { algorithm, operation, prepared, mu } = calls[0];
+  const { algorithm, operation, prepared, mu, flags } = calls[0];
   const words = new Uint32Array(arena.buffer, 0, HEADER_WORDS + ITEM_WORDS * calls.length);
   const operands = (SECRET_OPERANDS[operation] ?? []).filter((name) => !(prepared && name === 'key'));
   const secrets = calls.flatMap((call, i) =>
     operands.map((name) => [words[HEADER_WORDS + ITEM_WORDS * i + Field[name]], call[name].length]),
   );
-  const name = [algorithm, operation, prepared && 'prepared', mu && 'mu', `x${calls.length}`].filter(Boolean).join(' ');
+  const name = [algorithm, operation, prepared && 'prepared', mu && 'mu', flags, `x${calls.length}`]
+    .filter(Boolean)
+    .join(' ');
   return { name, arena, secrets };
 }
 
@@ -61,8 +67,10 @@ export const hashRequests = (): Request[] =>
     return request(times(last + 1, call));
   });
 
-export function workload(counts: number[], algorithms = ALGORITHMS): Request[] {
-  const calls = algorithms.flatMap((algorithm) => counts.flatMap((count) => schemeCalls(algorithm, count)));
+export function workload(counts: number[], algorithms = [...ALGORITHMS, ...SLH_NAMES]): Request[] {
+  const calls = algorithms.flatMap((name) =>
+    SLH_NAMES.includes(name) ? slhCalls(name) : counts.flatMap((count) => schemeCalls(name, count)),
+  );
   return [...calls.map(request), ...hashRequests()];
 }
 

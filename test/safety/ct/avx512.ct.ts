@@ -1,5 +1,5 @@
 // No tool here can both run AVX-512 and watch it, so its machine code is analysed instead. All else that this back end
-// runs is the code that Valgrind checks with AVX2.
+// runs is the code that Valgrind checks with AVX2. The SHA extensions, which Valgrind lacks too, are analysed with it.
 import { expect, test } from 'vitest';
 import { compile, coreSources } from '../../../scripts/build/native.ts';
 import { addon, NATIVE, shipped } from '../builds.ts';
@@ -12,8 +12,8 @@ const CONTRACTS: [names: RegExp, contracts: Record<string, Argument>[]][] = [
   [/keccak\d|^permute$/, [{ di: 'table' }]],
   // The constants of the rounding.
   [/^decompose$/, [{ d: 'table' }]],
-  // SLH-DSA's n, in the seed.
-  [/^advance$/, [16, 24, 32].map((n) => ({ si: { 96: n } }))],
+  // SLH-DSA's n.
+  [/^advance$/, [16n, 24n, 32n].map((n) => ({ d: n }))],
 ];
 
 function leaks({ name, code }: Routine) {
@@ -36,7 +36,7 @@ test.each([
     const { objects } = await core();
     const all = link(objects);
     const chosen = new Set([
-      ...objects.filter((_, i) => coreSources()[i].includes('/avx512/')),
+      ...objects.filter((_, i) => /avx512|sha_ni/.test(coreSources()[i])),
       ...all.filter(usesAvx512).map(({ object }) => object),
     ]);
     // That function only asks about the CPU.

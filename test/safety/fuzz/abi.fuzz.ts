@@ -14,9 +14,15 @@ const SEED = process.env.PQMAGIC_FUZZ_SEED ?? '1';
 
 const { objects, toolchain } = await sanitizedCore();
 const fuzzer = await build({
-  sources: [`${NATIVE}/fuzz.c`, `${NATIVE}/contracts.c`],
+  sources: [`${NATIVE}/fuzz.c`, `${NATIVE}/contracts.c`, 'test/slh-dsa/miniature.c'],
   toolchain: [...toolchain, '-Wno-unused-command-line-argument'],
-  flags: [...SANITIZE, '-O2', '-fsanitize=fuzzer', '-fno-sanitize-coverage=trace-cmp', '-Wl,--wrap=pq_run'],
+  flags: [
+    ...SANITIZE,
+    '-O2',
+    '-fsanitize=fuzzer',
+    '-fno-sanitize-coverage=trace-cmp',
+    '-Wl,--wrap=pq_run,--wrap=pq_slhdsa',
+  ],
   core: objects,
 });
 

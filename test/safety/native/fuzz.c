@@ -66,7 +66,8 @@ static void start(void) {
 static bool prepares(uint32_t operation) { return operation == PQ_PREPARE_PUBLIC || operation == PQ_PREPARE_SECRET; }
 
 static bool takes_public_key(uint32_t operation) {
-  return operation == PQ_PREPARE_PUBLIC || operation == PQ_ENCAPSULATE || operation == PQ_VERIFY;
+  return operation == PQ_PREPARE_PUBLIC || operation == PQ_ENCAPSULATE || operation == PQ_VERIFY ||
+         operation == PQ_DIGEST;
 }
 
 typedef struct {
@@ -74,7 +75,7 @@ typedef struct {
   bool written;
 } operand;
 
-enum { OPERANDS = 4 };
+enum { OPERANDS = 5 };
 
 static void list_operands(operand *out, pq_request request, pq_request_item item) {
   const uint32_t operation = request.operation;
@@ -96,6 +97,12 @@ static void list_operands(operand *out, pq_request request, pq_request_item item
     out[3] = (operand){item.secret, scheme->secret_key, true};
   }
   if (operation <= PQ_PUBLIC_KEY) out[2] = (operand){item.output, scheme->public_key, true};
+  if (operation > PQ_HASH || item.flags & PQ_PRECOMPUTED) out[4] = (operand){item.message, item.message_length, false};
+  if (operation > PQ_HASH) {
+    const size_t carried = scheme->randomness + PQ_HASH_STATE_BYTES;
+    out[1] = (operand){item.input, operation == PQ_PIECE ? sizeof(uint32_t) : carried, false};
+    out[2] = (operand){item.output, operation == PQ_PIECE ? scheme->piece : carried, true};
+  }
   if (operation < PQ_ENCAPSULATE || operation > PQ_VERIFY) return;
   out[1] = (operand){item.input, makes_text ? scheme->randomness : scheme->text, false};
   if (makes_text) out[2] = (operand){item.output, scheme->text, true};
@@ -136,10 +143,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   const pq_status status = run(contestants, request, memcpy(first, data, size), size);
   insist(status <= PQ_LOW_ORDER_POINT || status == PQ_INVALID_POINT || status == PQ_NO_SCALAR,
          "a status that no request may have");
-  insist(status != PQ_BAD_REQUEST || memcmp(first, data, size) == 0 || request.operation == PQ_HASH,
-         "a refused request changed the arena");
+  /* These look into an item's hash state or pieces only when its turn comes. */
+  const bool late = request.operation == PQ_HASH || request.algorithm / PQ_FAMILY_ROWS == PQ_SLH_DSA;
+  insist(status != PQ_BAD_REQUEST || memcmp(first, data, size) == 0 || late, "a refused request changed the arena");
   /* Two keys prepared into one slot overlap too, but leave the arena alone. */
-  const bool comparable = status == PQ_BAD_REQUEST || !overlaps(data, request);
+  const bool comparable = status == PQ_BAD_REQUEST ? !late : !overlaps(data, request);
   for (size_t i = 1; i < contestant_count; i++) {
     const pq_status got = run(&contestants[i], request, memcpy(other, data, size), size);
     if (comparable) insist(got == status && (status != PQ_OK || memcmp(first, other, size) == 0), "back ends disagree");

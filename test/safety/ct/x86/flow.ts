@@ -12,22 +12,13 @@ const ARGUMENTS = ['di', 'si', 'd', 'c', 'r8', 'r9'];
 const PRESERVED = /^(b|bp|sp|r1[2-5])$/;
 const MAX_STEPS = 20e6;
 
-/** What a function's contract says of an argument: it points at public memory, or at these public words, by offset. */
-export type Argument = 'table' | Record<number, number>;
+/** What a function's contract says of an argument: it points at public memory, or is this constant. */
+export type Argument = 'table' | bigint;
 
 function entryState(contract: Record<string, Argument>) {
   const state = new State();
   state.registers.set('sp', STACK);
-  for (const [i, name] of ARGUMENTS.entries()) {
-    const argument = contract[name];
-    const inCaller = STACK + BigInt(i + 1) * 0x10000n - 8n;
-    state.registers.set(
-      name,
-      typeof argument === 'object' ? inCaller : (argument ?? { argument: name, low: 0n, high: 0n }),
-    );
-    if (typeof argument !== 'object') continue;
-    for (const [offset, word] of Object.entries(argument)) state.store(inCaller + BigInt(offset), 8n, BigInt(word));
-  }
+  for (const name of ARGUMENTS) state.registers.set(name, contract[name] ?? { argument: name, low: 0n, high: 0n });
   return state;
 }
 

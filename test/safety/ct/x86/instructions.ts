@@ -160,6 +160,7 @@ const VECTOR = [
   'pshuf(b|d|[lh]w)|shuf(p[sd]|[if](32x4|64x2))|perm([bwdq]|p[sd]|ilp[sd]|2[if]128)|palignr|align[dq]|pmultishiftqb',
   'punpck[lh](bw|wd|dq|qdq)|unpck[lh]p[sd]|pack[su]s(wb|dw)|pblend(w|d|vb|m[bwdq])|blend[vm]?p[sd]|pinsr[bwdq]',
   'insert(ps|[if](128|32x[48]|64x[24]))|pcmp(eq|gt|lt|le|neq|nlt|nle)u?[bwdq]|ptestn?m[bwdq]|mov(lh|hl|[lh])p[sd]',
+  'sha256(rnds2|msg[12])',
 ].join('|');
 const VECTOR_MOVE = [
   'mov([dq]|dq[au](8|16|32|64)?|[au]p[sd]|ddup|s[lh]dup|mskp[sd])|pmov([sz]x[bwd][wdq]|[wdq][bwd]|m2[bwdq]|[bwdq]2m|mskb)',
