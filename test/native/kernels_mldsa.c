@@ -1,5 +1,6 @@
 /* ML-DSA's kernels at the extremes of their contracts: against the portable ones and, where a domain is small, against
  * FIPS 204's own formulas on all of it. */
+#include "backends/bounds.h"
 #include "backends/portable/kernels.h"
 #include "harness.h"
 
@@ -27,7 +28,7 @@ static void test_transforms(const mldsa_kernels *kernels, unsigned pattern) {
   fill(poly->c, pattern, 1 - Q, Q - 1);
   kernels->ntt(ntt, poly);
   model->ntt(&expected_ntt, poly);
-  check_congruent(ntt->c, expected_ntt.c, 10 * Q, "mldsa: ntt");
+  check_congruent(ntt->c, expected_ntt.c, MLDSA_NTT_BOUND, "mldsa: ntt");
 
   fill(ntt->c, pattern, 1 - Q, Q - 1);
   kernels->inverse_ntt(poly, ntt);
@@ -39,10 +40,11 @@ static void test_transforms(const mldsa_kernels *kernels, unsigned pattern) {
 static void test_dot(const mldsa_kernels *kernels, unsigned pattern, size_t count) {
   mldsa_ntt *a = against_guard(0, count * sizeof *a, pattern), *b = against_guard(1, count * sizeof *b, pattern);
   mldsa_ntt *out = against_guard(2, sizeof *out, pattern);
-  const int32_t largest = (count <= 2 ? 10 * Q : 20 * Q / (int32_t)count) - 1;
+  const int64_t share = MLDSA_SUM_BOUND / MLDSA_NTT_BOUND / (int64_t)count;
+  const int32_t largest = (int32_t)(share < MLDSA_NTT_BOUND ? share : MLDSA_NTT_BOUND) - 1;
   for (size_t n = 0; n < count; n++) {
     fill(a[n].c, pattern < 18 ? 16 : pattern, -largest, largest);
-    fill(b[n].c, pattern, 1 - 10 * Q, 10 * Q - 1);
+    fill(b[n].c, pattern, 1 - MLDSA_NTT_BOUND, MLDSA_NTT_BOUND - 1);
   }
   kernels->dot(out, a, b, count);
   for (size_t i = 0; i < PQ_N; i++) {
@@ -53,10 +55,9 @@ static void test_dot(const mldsa_kernels *kernels, unsigned pattern, size_t coun
 }
 
 static void test_packing(const mldsa_kernels *kernels, unsigned pattern) {
-  static const int32_t FORMS[][2] = {{3, 2}, {4, 4}, {10, 0}, {13, 1 << 12}, {18, 1 << 17}, {20, 1 << 19}};
-  for (size_t form = 0; form < 6; form++) {
-    const unsigned bits = (unsigned)FORMS[form][0];
-    const int32_t top = FORMS[form][1];
+  for (size_t form = 0; form < MLDSA_FORM_COUNT; form++) {
+    const unsigned bits = MLDSA_FORMS[form].bits;
+    const int32_t top = MLDSA_FORMS[form].top;
     uint8_t *bytes = against_guard(0, (size_t)32 * bits, pattern);
     mldsa_poly *in = against_guard(1, sizeof *in, pattern), *out = against_guard(2, sizeof *out, pattern);
     fill(in->c, pattern, top + 1 - (1 << bits), top);
@@ -76,8 +77,8 @@ static void test_packing(const mldsa_kernels *kernels, unsigned pattern) {
 
 static void test_pair(const mldsa_kernels *kernels, unsigned pattern) {
   mldsa_poly first, second, out;
-  fill(first.c, pattern, -4, 4);
-  fill(second.c, PATTERNS - 1 - pattern, -4, 4);
+  fill(first.c, pattern, -MLDSA_MAX_SHORT, MLDSA_MAX_SHORT);
+  fill(second.c, PATTERNS - 1 - pattern, -MLDSA_MAX_SHORT, MLDSA_MAX_SHORT);
   for (int32_t sign = -1; sign <= 1; sign += 2) {
     kernels->pair(&out, &first, &second, sign);
     for (size_t i = 0; i < PQ_N; i++) check(out.c[i] == sign * (first.c[i] + 512 * second.c[i]), "mldsa: pair");
@@ -114,14 +115,14 @@ static void test_norms(const mldsa_kernels *kernels, unsigned round) {
 
 /* Every two halves. */
 static void test_add_half(const mldsa_kernels *kernels) {
-  for (int32_t round = 0; round < 2 * 511; round++) {
+  for (int32_t round = 0; round < 2 * (2 * MLDSA_MAX_HALF + 1); round++) {
     mldsa_poly before, pair;
-    const int32_t second = round / 2 - 255, sign = round & 1 ? -1 : 1;
-    fill(before.c, (unsigned)round % PATTERNS, -(1 << 19), 1 << 19);
+    const int32_t second = round / 2 - MLDSA_MAX_HALF, sign = round & 1 ? -1 : 1;
+    fill(before.c, (unsigned)round % PATTERNS, -MLDSA_MAX_RESPONSE, MLDSA_MAX_RESPONSE);
     for (int32_t i = 0; i < PQ_N; i++) pair.c[i] = disguise(sign * i + 512 * second);
     mldsa_poly low = before, high = before;
-    kernels->add_half(&low, &pair, 0, 1 << 19);
-    kernels->add_half(&high, &pair, 1, 1 << 19);
+    kernels->add_half(&low, &pair, 0, MLDSA_MAX_RESPONSE);
+    kernels->add_half(&high, &pair, 1, MLDSA_MAX_RESPONSE);
     for (int32_t i = 0; i < PQ_N; i++) {
       check(low.c[i] == before.c[i] + sign * i && high.c[i] == before.c[i] + second, "mldsa: add_half");
     }
@@ -194,7 +195,7 @@ static void test_rounding(const mldsa_kernels *kernels) {
   for (unsigned round = 0; round < PATTERNS; round++) {
     for (size_t i = 0; i < PQ_N; i++) {
       x.c[i] = disguise(pattern_value(PATTERNS - 1, i, -6, 6));
-      s.c[i] = pattern_value(round, i, -4, 4);
+      s.c[i] = pattern_value(round, i, -MLDSA_MAX_SHORT, MLDSA_MAX_SHORT);
       r.c[i] = (x.c[i] + s.c[i] + 2 * Q) % Q;
     }
     test_power2round(kernels, &r, &x, &s);
@@ -236,7 +237,7 @@ static void make_rejecting_block(uint8_t *block) {
 void test_mldsa(const mldsa_kernels *kernels) {
   for (unsigned pattern = 0; pattern < PATTERNS; pattern++) {
     test_transforms(kernels, pattern);
-    for (size_t count = 1; count <= 8; count++) test_dot(kernels, pattern, count);
+    for (size_t count = 1; count <= MLDSA_MAX_PRODUCTS; count++) test_dot(kernels, pattern, count);
     test_packing(kernels, pattern);
     test_pair(kernels, pattern);
   }

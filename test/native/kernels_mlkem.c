@@ -1,12 +1,12 @@
 /* ML-KEM's kernels at the extremes of their contracts: against the portable ones and, where a domain is small, against
  * FIPS 203's own formulas on all of it. */
+#include "backends/bounds.h"
 #include "backends/portable/kernels.h"
 #include "harness.h"
 
 enum { Q = MLKEM_Q };
 
 static const mlkem_kernels *const model = &pq_portable_mlkem;
-static const unsigned WIDTHS[] = {1, 4, 5, 10, 11};
 
 static int32_t residue(int32_t x) { return (x % Q + Q) % Q; }
 
@@ -24,43 +24,43 @@ static void test_transforms(const mlkem_kernels *kernels, unsigned pattern) {
   fill(poly->c, pattern, 1 - Q, Q - 1);
   kernels->ntt(ntt, poly);
   model->ntt(&expected_ntt, poly);
-  check_congruent(ntt->c, expected_ntt.c, 8 * Q, "mlkem: ntt");
+  check_congruent(ntt->c, expected_ntt.c, MLKEM_NTT_BOUND, "mlkem: ntt");
 
   /* Scaling may come first, so the extremes are also tried at values that scale to the largest residues. */
   for (int32_t below = 1; below < Q; below += 97) {
-    fill(ntt->c, pattern, below - 4 * Q, 4 * Q - below);
+    fill(ntt->c, pattern, below - MLKEM_DOT_BOUND, MLKEM_DOT_BOUND - below);
     kernels->inverse_ntt(poly, ntt);
     for (size_t i = 0; i < PQ_N; i++) ntt->c[i] = (int16_t)(ntt->c[i] % Q);
     model->inverse_ntt(&expected_poly, ntt);
-    check_congruent(poly->c, expected_poly.c, 8 * Q, "mlkem: inverse_ntt");
+    check_congruent(poly->c, expected_poly.c, MLKEM_INVERSE_BOUND, "mlkem: inverse_ntt");
     if (pattern >= 18) break;
   }
 }
 
 static void test_products(const mlkem_kernels *kernels, unsigned pattern, size_t count) {
-  static mlkem_factor model_factors[4];
+  static mlkem_factor model_factors[MLKEM_MAX_PRODUCTS];
   mlkem_ntt *a = against_guard(0, count * sizeof *a, pattern), *out = against_guard(1, sizeof *out, pattern);
   mlkem_factor *factors = against_guard(2, count * sizeof *factors, pattern);
   mlkem_ntt b, expected;
   for (size_t n = 0; n < count; n++) {
     fill(a[n].c, pattern < 18 ? 16 : pattern, 0, Q - 1);
-    fill(b.c, pattern, 1 - 8 * Q, 8 * Q - 1);
+    fill(b.c, pattern, 1 - MLKEM_NTT_BOUND, MLKEM_NTT_BOUND - 1);
     kernels->make_factor(&factors[n], &b);
     for (size_t i = 0; i < PQ_N; i++) b.c[i] = (int16_t)(b.c[i] % Q);
     model->make_factor(&model_factors[n], &b);
   }
   kernels->dot(out, a, factors, count);
   model->dot(&expected, a, model_factors, count);
-  check_congruent(out->c, expected.c, 4 * Q, "mlkem: dot");
+  check_congruent(out->c, expected.c, MLKEM_DOT_BOUND, "mlkem: dot");
 }
 
 static void test_sums(const mlkem_kernels *kernels, unsigned pattern) {
   mlkem_ntt t, e, expected;
-  fill(t.c, pattern, 1 - 4 * Q, 4 * Q - 1);
-  fill(e.c, pattern, 1 - 8 * Q, 8 * Q - 1);
+  fill(t.c, pattern, 1 - MLKEM_DOT_BOUND, MLKEM_DOT_BOUND - 1);
+  fill(e.c, pattern, 1 - MLKEM_NTT_BOUND, MLKEM_NTT_BOUND - 1);
   for (size_t i = 0; i < PQ_N; i++) expected.c[i] = (int16_t)residue(t.c[i] * 65536 + e.c[i]);
   kernels->scale_and_add(&t, &e);
-  check_congruent(t.c, expected.c, 9 * Q, "mlkem: scale_and_add");
+  check_congruent(t.c, expected.c, MLKEM_SCALED_BOUND, "mlkem: scale_and_add");
 
   mlkem_poly r, a;
   fill(r.c, pattern, -16384, 16384);
@@ -91,8 +91,8 @@ static void test_noise(const mlkem_kernels *kernels, unsigned round) {
 
 /* Every value of every width, and an unreduced value alone at each position. */
 static void test_decoding(const mlkem_kernels *kernels) {
-  for (size_t w = 0; w < 5; w++) {
-    const unsigned bits = WIDTHS[w];
+  for (size_t w = 0; w < MLKEM_WIDTH_COUNT; w++) {
+    const unsigned bits = MLKEM_WIDTHS[w];
     for (unsigned round = 0; round < 32; round++) {
       uint8_t *bytes = against_guard(0, (size_t)32 * bits, round);
       mlkem_poly *poly = against_guard(1, sizeof *poly, round);
@@ -122,8 +122,8 @@ static void test_encoding(const mlkem_kernels *kernels) {
     uint8_t *bytes = against_guard(0, 384, round);
     kernels->encode(bytes, ntt);
     for (size_t i = 0; i < PQ_N; i++) check(field_at(bytes, i, 12) == residue(ntt->c[i]), "mlkem: encode");
-    for (size_t w = 0; w < 5; w++) {
-      const unsigned bits = WIDTHS[w];
+    for (size_t w = 0; w < MLKEM_WIDTH_COUNT; w++) {
+      const unsigned bits = MLKEM_WIDTHS[w];
       bytes = against_guard(0, (size_t)32 * bits, round);
       kernels->compress(bytes, poly, bits);
       for (size_t i = 0; i < PQ_N; i++) {
@@ -145,7 +145,7 @@ static void make_borderline_block(uint8_t *block) {
 void test_mlkem(const mlkem_kernels *kernels) {
   for (unsigned pattern = 0; pattern < PATTERNS; pattern++) {
     test_transforms(kernels, pattern);
-    for (size_t count = 2; count <= 4; count++) test_products(kernels, pattern, count);
+    for (size_t count = 2; count <= MLKEM_MAX_PRODUCTS; count++) test_products(kernels, pattern, count);
     test_sums(kernels, pattern);
     test_noise(kernels, pattern);
   }

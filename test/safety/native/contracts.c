@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "backends/portable/kernels.h"
+#include "backends/bounds.h"
 
 static const pq_backend *inner;
 
@@ -59,34 +59,34 @@ static void permute(uint64_t *const *states, size_t count) {
 static void kem_ntt(mlkem_ntt *out, const mlkem_poly *in) {
   BELOW(in, Q);
   inner->mlkem->ntt(out, in);
-  BELOW(out, 8 * Q);
+  BELOW(out, MLKEM_NTT_BOUND);
 }
 
 static void kem_inverse_ntt(mlkem_poly *out, const mlkem_ntt *in) {
-  BELOW(in, 4 * Q);
+  BELOW(in, MLKEM_DOT_BOUND);
   inner->mlkem->inverse_ntt(out, in);
-  BELOW(out, 8 * Q);
+  BELOW(out, MLKEM_INVERSE_BOUND);
 }
 
 static void make_factor(mlkem_factor *out, const mlkem_ntt *in) {
   ALIGNED(out);
-  BELOW(in, 8 * Q);
+  BELOW(in, MLKEM_NTT_BOUND);
   inner->mlkem->make_factor(out, in);
 }
 
 static void kem_dot(mlkem_ntt *out, const mlkem_ntt *a, const mlkem_factor *b, size_t count) {
-  REQUIRE(count >= 2 && count <= 4);
+  REQUIRE(count >= 2 && count <= MLKEM_MAX_PRODUCTS);
   ALIGNED(b);
   for (size_t n = 0; n < count; n++) RANGE(a + n, 0, Q);
   inner->mlkem->dot(out, a, b, count);
-  BELOW(out, 4 * Q);
+  BELOW(out, MLKEM_DOT_BOUND);
 }
 
 static void scale_and_add(mlkem_ntt *t, const mlkem_ntt *e) {
-  BELOW(t, 4 * Q);
-  BELOW(e, 8 * Q);
+  BELOW(t, MLKEM_DOT_BOUND);
+  BELOW(e, MLKEM_NTT_BOUND);
   inner->mlkem->scale_and_add(t, e);
-  BELOW(t, 9 * Q);
+  BELOW(t, MLKEM_SCALED_BOUND);
 }
 
 static void add(mlkem_poly *r, const mlkem_poly *a) {
@@ -120,7 +120,11 @@ static uint32_t decode(mlkem_ntt *out, const uint8_t *bytes) {
   return unreduced;
 }
 
-static bool is_kem_width(unsigned bits) { return bits == 1 || bits == 4 || bits == 5 || bits == 10 || bits == 11; }
+static bool is_kem_width(unsigned bits) {
+  bool found = false;
+  for (size_t w = 0; w < MLKEM_WIDTH_COUNT; w++) found |= bits == MLKEM_WIDTHS[w];
+  return found;
+}
 
 static void compress(uint8_t *bytes, const mlkem_poly *in, unsigned bits) {
   ALIGNED(in);
@@ -144,7 +148,7 @@ static int64_t centred(int64_t x) { return x > Q / 2 ? x - Q : x < -Q / 2 ? x + 
 static void dsa_ntt(mldsa_ntt *out, const mldsa_poly *in) {
   BELOW(in, Q);
   inner->mldsa->ntt(out, in);
-  BELOW(out, 10 * Q);
+  BELOW(out, MLDSA_NTT_BOUND);
 }
 
 static void dsa_inverse_ntt(mldsa_poly *out, const mldsa_ntt *in) {
@@ -154,15 +158,15 @@ static void dsa_inverse_ntt(mldsa_poly *out, const mldsa_ntt *in) {
 }
 
 static void dsa_dot(mldsa_ntt *out, const mldsa_ntt *a, const mldsa_ntt *b, size_t count) {
-  REQUIRE(count >= 1 && count <= 8);
+  REQUIRE(count >= 1 && count <= MLDSA_MAX_PRODUCTS);
   for (size_t n = 0; n < count; n++) {
-    BELOW(a + n, 10 * Q);
-    BELOW(b + n, 10 * Q);
+    BELOW(a + n, MLDSA_NTT_BOUND);
+    BELOW(b + n, MLDSA_NTT_BOUND);
   }
   for (size_t i = 0; i < PQ_N; i++) {
     int64_t sum = 0;
     for (size_t n = 0; n < count; n++) sum += llabs((int64_t)a[n].c[i] * b[n].c[i]);
-    REQUIRE(sum < 200 * Q * Q);
+    REQUIRE(sum < MLDSA_SUM_BOUND);
   }
   inner->mldsa->dot(out, a, b, count);
   BELOW(out, Q);
@@ -173,8 +177,9 @@ SAMPLER(sample_eta2, mldsa, sample_eta2, mldsa_poly, -2, 3)
 SAMPLER(sample_eta4, mldsa, sample_eta4, mldsa_poly, -4, 5)
 
 static bool is_dsa_width(unsigned bits, int32_t top) {
-  if (bits == 3 || bits == 4 || bits == 10) return top == (bits == 3 ? 2 : bits == 4 ? 4 : 0);
-  return (bits == 13 || bits == 18 || bits == 20) && top == 1 << (bits - 1);
+  bool found = false;
+  for (size_t f = 0; f < MLDSA_FORM_COUNT; f++) found |= bits == MLDSA_FORMS[f].bits && top == MLDSA_FORMS[f].top;
+  return found;
 }
 
 static void pack(uint8_t *bytes, const mldsa_poly *in, unsigned bits, int32_t top) {
@@ -205,7 +210,7 @@ static uint32_t exceeds(const mldsa_poly *in, int32_t bound) {
 
 static void power2round(mldsa_poly *minus_t1, mldsa_poly *t, const mldsa_poly *s) {
   BELOW(t, Q);
-  BELOW(s, 5);
+  BELOW(s, MLDSA_MAX_SHORT + 1);
   inner->mldsa->power2round(minus_t1, t, s);
   RANGE(minus_t1, -1023, 1);
   RANGE(t, -4095, 4097);
@@ -220,16 +225,16 @@ static void decompose(mldsa_high *high, mldsa_poly *w, const mldsa_rounding *rou
 
 static void pair(mldsa_poly *out, const mldsa_poly *first, const mldsa_poly *second, int32_t sign) {
   REQUIRE(sign == 1 || sign == -1);
-  BELOW(first, 5);
-  BELOW(second, 5);
+  BELOW(first, MLDSA_MAX_SHORT + 1);
+  BELOW(second, MLDSA_MAX_SHORT + 1);
   inner->mldsa->pair(out, first, second, sign);
   EVERY(out, x == sign * (first->c[i] + 512 * second->c[i]));
 }
 
 static uint32_t add_half(mldsa_poly *r, const mldsa_poly *both, unsigned half, int32_t bound) {
-  REQUIRE(half <= 1 && bound > 0 && bound <= 1 << 19);
-  EVERY(both, llabs(x) < Q && llabs(centred(x)) <= 255 + 512 * 255 && (centred(x) & 511) != 256);
-  BELOW(r, (1 << 19) + 1);
+  REQUIRE(half <= 1 && bound > 0 && bound <= MLDSA_MAX_RESPONSE);
+  EVERY(both, llabs(x) < Q && llabs(centred(x)) <= (int64_t)513 * MLDSA_MAX_HALF && (centred(x) & 511) != 256);
+  BELOW(r, MLDSA_MAX_RESPONSE + 1);
   const uint32_t exceeded = inner->mldsa->add_half(r, both, half, bound);
   if (!exceeded) BELOW(r, bound);
   return exceeded;
@@ -239,7 +244,7 @@ static uint32_t make_hint(uint8_t *hint, const mldsa_poly *low, const mldsa_poly
                           int32_t gamma2) {
   ALIGNED(high);
   BELOW(low, gamma2 + 1);
-  EVERY(ct0, llabs(x) < Q && llabs(centred(x)) < 1 << 18);
+  EVERY(ct0, llabs(x) < Q && llabs(centred(x)) < MLDSA_CT0_BOUND);
   const uint32_t exceeded = inner->mldsa->make_hint(hint, low, ct0, high, gamma2);
   if (!exceeded) EVERY(ct0, llabs(centred(x)) < gamma2);
   return exceeded;
