@@ -112,17 +112,19 @@ static size_t sample_uniform_vartime(void *polynomial, size_t filled, const uint
   return filled;
 }
 
-/* Algorithm 15 on each half-byte. */
+/* Algorithm 15, in two parts: whether it takes the half-byte b, and what it makes of it. (13 b) >> 6 is b / 5. */
+PQ_INLINE uint8_t is_accepted(uint8_t b, int eta) { return (uint8_t)(b - (eta == 2 ? 15 : 9)) >> 7; }
+PQ_INLINE int32_t short_value(int32_t b, int eta) { return eta == 2 ? 2 - (b - 5 * (13 * b >> 6)) : 4 - b; }
+
 PQ_INLINE size_t sample_short(mldsa_poly *out, size_t filled, const uint8_t *block, int eta) {
   enum { CANDIDATES = 2 * SHAKE256_RATE };
   uint8_t halves[CANDIDATES], accepted[CANDIDATES];
   for (size_t i = 0; i < SHAKE256_RATE; i++) halves[2 * i] = block[i] & 15, halves[2 * i + 1] = block[i] >> 4;
-  for (size_t i = 0; i < CANDIDATES; i++) accepted[i] = (uint8_t)(halves[i] - (eta == 2 ? 15 : 9)) >> 7;
+  for (size_t i = 0; i < CANDIDATES; i++) accepted[i] = is_accepted(halves[i], eta);
   /* Public: which half-bytes are rejected says nothing about those that are kept. */
   pq_declassify(accepted, sizeof accepted);
   for (size_t i = 0; i < CANDIDATES && filled < PQ_N; i++) {
-    const int32_t b = halves[i];
-    out->c[filled] = eta == 2 ? 2 - (b - 5 * (13 * b >> 6)) : 4 - b; /* for a half-byte b, (13 b) >> 6 is b / 5 */
+    out->c[filled] = short_value(halves[i], eta);
     filled += accepted[i];
   }
   return filled;
@@ -191,29 +193,46 @@ static uint32_t exceeds(const mldsa_poly *in, int32_t bound) {
   return (uint32_t)signs >> 31;
 }
 
+/* (t + s) mod q. */
+PQ_INLINE int32_t reduced_sum(int32_t t, int32_t s, int32_t zero) {
+  const int32_t r = t + (negative(t, zero) & Q) + s; /* from -4 to q + 3 */
+  return r + (negative(r, zero) & Q) - (negative(Q - 1 - r, zero) & Q);
+}
+
+/* Returns the high part of *r, and leaves the low part there. */
+PQ_INLINE int32_t power2round_one(int32_t *r) {
+  const int32_t r1 = (*r + (1 << (MLDSA_D - 1)) - 1) >> MLDSA_D;
+  *r -= r1 << MLDSA_D;
+  return r1;
+}
+
 static void power2round(mldsa_poly *restrict minus_t1, mldsa_poly *restrict t, const mldsa_poly *restrict s) {
   const int32_t zero = (int32_t)ct_barrier(0);
   for (size_t i = 0; i < PQ_N; i++) {
-    int32_t r = t->c[i] + (negative(t->c[i], zero) & Q) + s->c[i]; /* from -4 to q + 3 */
-    r += (negative(r, zero) & Q) - (negative(Q - 1 - r, zero) & Q);
-    const int32_t r1 = (r + (1 << (MLDSA_D - 1)) - 1) >> MLDSA_D;
-    minus_t1->c[i] = -r1;
-    t->c[i] = r - (r1 << MLDSA_D);
+    int32_t r = reduced_sum(t->c[i], s->c[i], zero);
+    minus_t1->c[i] = -power2round_one(&r);
+    t->c[i] = r;
   }
+}
+
+/* Returns the high part of *r, and leaves the low part there. */
+PQ_INLINE int32_t decompose_one(int32_t *r, int32_t gamma2, int32_t multiplier, int32_t zero) {
+  /* Decompose's special case maps the highest r1 to 0. Taking the representative from -gamma2 to q - gamma2 - 1 gives
+   * that with no test. */
+  *r += (negative(*r + gamma2, zero) & Q) - (negative(Q - gamma2 - 1 - *r, zero) & Q);
+  const int32_t above = *r + gamma2 - 1;
+  const int32_t r1 = ((above & ~negative(above, zero)) >> 9) * multiplier >> 25;
+  *r -= r1 * 2 * gamma2;
+  return r1;
 }
 
 static void decompose(mldsa_high *restrict high, mldsa_poly *restrict w, const mldsa_rounding *rounding) {
   const int32_t zero = (int32_t)ct_barrier(0);
   const int32_t gamma2 = rounding->gamma2, multiplier = rounding->multiplier;
   for (size_t i = 0; i < PQ_N; i++) {
-    /* Decompose's special case maps the highest r1 to 0. Taking w's representative from -gamma2 to q - gamma2 - 1 gives
-     * that with no test. */
     int32_t r = w->c[i];
-    r += (negative(r + gamma2, zero) & Q) - (negative(Q - gamma2 - 1 - r, zero) & Q);
-    const int32_t above = r + gamma2 - 1;
-    const int32_t r1 = ((above & ~negative(above, zero)) >> 9) * multiplier >> 25;
-    high->c[i] = (uint8_t)r1;
-    w->c[i] = r - r1 * 2 * gamma2;
+    high->c[i] = (uint8_t)decompose_one(&r, gamma2, multiplier, zero);
+    w->c[i] = r;
   }
 }
 

@@ -155,7 +155,7 @@ PQ_INLINE void sample_noise_of(mlkem_poly *restrict out, const uint8_t *restrict
     if (eta == 3) sums += word >> 2 & lowest_bits;
     PQ_UNROLL
     for (unsigned j = 0; j < 8; j++) {
-      out->c[8 * i + j] = (int16_t)((sums >> 2 * eta * j & mask) - (sums >> (2 * j + 1) * eta & mask));
+      out->c[8 * i + j] = (int16_t)((int)(sums >> 2 * eta * j & mask) - (int)(sums >> (2 * j + 1) * eta & mask));
     }
   }
 }
@@ -201,26 +201,27 @@ static uint32_t decode(mlkem_ntt *out, const uint8_t *bytes) {
 
 /* The rounded quotient (2^bits x + (q - 1) / 2) / q with no division: an estimate that is at most 1 too low, corrected
  * by its remainder. */
+PQ_INLINE uint16_t compress_one(uint16_t x, unsigned bits, int16_t zero) {
+  const uint16_t reciprocal = (uint16_t)((1U << 27) / Q >> (11 - bits));
+  const uint16_t estimate = (uint16_t)((uint32_t)x * reciprocal >> 16);
+  const uint16_t shortfall = (uint16_t)(Q / 2 + estimate * Q - (x << bits));
+  return (uint16_t)((estimate + ((shortfall >> 15) ^ zero)) & ((1 << bits) - 1));
+}
+
 PQ_INLINE void compress_to(uint8_t *bytes, const mlkem_poly *in, unsigned bits) {
   const int16_t zero = (int16_t)ct_barrier(0);
-  const uint16_t reciprocal = (uint16_t)((1U << 27) / Q >> (11 - bits));
   uint16_t values[PQ_N];
-  for (size_t i = 0; i < PQ_N; i++) {
-    const uint16_t x = canonical(in->c[i], zero);
-    const uint16_t estimate = (uint16_t)((uint32_t)x * reciprocal >> 16);
-    const uint16_t shortfall = (uint16_t)(Q / 2 + estimate * Q - (x << bits));
-    values[i] = (uint16_t)((estimate + ((shortfall >> 15) ^ zero)) & ((1 << bits) - 1));
-  }
+  for (size_t i = 0; i < PQ_N; i++) values[i] = compress_one(canonical(in->c[i], zero), bits, zero);
   byte_encode(bytes, values, bits);
 }
+
+PQ_INLINE int16_t decompress_one(int16_t y, unsigned bits) { return (int16_t)((y * Q + (1 << (bits - 1))) >> bits); }
 
 PQ_INLINE void decompress_from(mlkem_poly *out, const uint8_t *bytes, unsigned bits) {
   /* A one-bit value that the compiler can see would invite a branch on the message. */
   const int16_t zero = (int16_t)ct_barrier(0);
   byte_decode(out->c, bytes, bits);
-  for (size_t i = 0; i < PQ_N; i++) {
-    out->c[i] = (int16_t)(((int16_t)(out->c[i] ^ zero) * Q + (1 << (bits - 1))) >> bits);
-  }
+  for (size_t i = 0; i < PQ_N; i++) out->c[i] = decompress_one((int16_t)(out->c[i] ^ zero), bits);
 }
 
 static void compress(uint8_t *bytes, const mlkem_poly *in, unsigned bits) {

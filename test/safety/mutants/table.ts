@@ -48,7 +48,7 @@ export const MUTANTS: Mutant[] = [
   ['division by gamma2', 'backends/avx2/mldsa.c', 'vector r1[4];', 'vector r1[4]; ct_barrier((uint32_t)(w->c[at] / rounding->gamma2));', division],
 
   ['a branch to choose the shared secret', 'core/ct.c', 'const uint8_t hidden = (uint8_t)ct_barrier(mask);', 'uint8_t hidden = 0; if (mask) hidden = (uint8_t)ct_barrier(255);', taint('portable')],
-  ['a branch on a bit of the message', 'backends/portable/mlkem.c', 'out->c[i] = (int16_t)(((int16_t)(out->c[i] ^ zero) * Q', 'if (out->c[i]) out->c[i] = (int16_t)(((int16_t)(ct_barrier(out->c[i]) ^ zero) * Q', taint('portable')],
+  ['a branch on a bit of the message', 'backends/portable/mlkem.c', 'out->c[i] = decompress_one((int16_t)(out->c[i] ^ zero)', 'if (out->c[i]) out->c[i] = decompress_one((int16_t)(ct_barrier(out->c[i]) ^ zero)', taint('portable')],
   ['a branch on the message', 'backends/avx2/mlkem.c', 'memcpy(&word, bytes + 2 * i, sizeof word);', '$& if (word) ct_barrier(0);', taint('avx2')],
   ['a branch on a coefficient', 'backends/avx512/mlkem_ntt.S', 'reduce 0, 2, 4, 6', '$&\n vptestmw %zmm0, %zmm0, %k1\n kortestd %k1, %k1\n jz 9f\n9:', flow],
 
