@@ -1,6 +1,6 @@
-// `npm run bench -- timing [-- samples]` asks whether the time of a decapsulation tells two classes of secret apart.
-import { randomBytes, randomInt } from 'node:crypto';
-import { backend, ml_kem768, ml_kem768_x25519 } from '../../lib/index.ts';
+// `npm run bench -- timing [SECONDS]` asks whether the time of an operation tells two classes of secret apart.
+import { randomBytes, randomFillSync, randomInt } from 'node:crypto';
+import { backend } from '../../lib/index.ts';
 import {
   algorithmId,
   BACKEND_NAMES,
@@ -16,82 +16,51 @@ import { platform } from '../../lib/platform/node.ts';
 import { wasmBinary } from '../../lib/platform/wasm.ts';
 import { implementationOf } from '../../lib/schemes/every-family.ts';
 import { algorithmNamed } from '../../lib/table/algorithms.ts';
+import { EXPERIMENTS, type Experiment } from './experiments.ts';
 import { largestT } from './welch.ts';
 
-const SAMPLES = Number(process.argv[2] ?? 100_000);
+/** For each experiment on each back end. */
+const SECONDS = Number(process.argv[2] ?? 2);
 /** dudect's threshold. Below it, the samples give no evidence of a leak. */
 const THRESHOLD = 4.5;
-const POOL = 512;
-const [KEY, TEXT, SECRET] = [64, 2560, 3712];
-const S_BYTES = 3 * 384;
+const POOL = 256;
+/** Where the operands lie in the arena. All before the outputs is the request. */
+const PLACES = { key: 64, input: 4160, secret: 6144, output: 8192 };
+const REQUEST_BYTES = PLACES.secret;
 
-interface Experiment {
-  name: string;
-  algorithm: string;
-  /** A secret key and a ciphertext of one class. */
-  input(which: number): Uint8Array[];
-  /** Class 1 takes this many steps more, to show what the test can see. */
-  planted?: number;
-}
-
-const kem = ml_kem768.keygen();
-const hybrid = ml_kem768_x25519.keygen();
-const honest = () => ml_kem768.encapsulate(kem.publicKey).cipherText;
-const fixedText = honest();
-const hybridText = ml_kem768_x25519.encapsulate(hybrid.publicKey).cipherText;
-
-const validOrNot = (which: number) => [kem.secretKey, which ? randomBytes(fixedText.length) : honest()];
-
-/** The public part stays the same, because the time to expand it is not secret. */
-function zeroOrRandomKey(which: number) {
-  const s = which ? ml_kem768.keygen().secretKey.subarray(0, S_BYTES) : new Uint8Array(S_BYTES);
-  return [Buffer.concat([s, kem.secretKey.subarray(S_BYTES)]), fixedText];
-}
-
-/** With the key fixed, so that the ladder meets the same values in one class and fresh ones in the other. */
-const fixedOrFreshText = (which: number) => [
-  hybrid.secretKey,
-  which ? ml_kem768_x25519.encapsulate(hybrid.publicKey).cipherText : hybridText,
-];
-
-const EXPERIMENTS: Experiment[] = [
-  { name: 'ML-KEM-768, accepted or rejected ciphertext', algorithm: 'ML-KEM-768', input: validOrNot },
-  { name: 'ML-KEM-768, zero or random s', algorithm: 'ML-KEM-768', input: zeroOrRandomKey },
-  { name: 'X-Wing, fixed or fresh ciphertext', algorithm: 'MLKEM768-X25519', input: fixedOrFreshText },
-  { name: 'control: a planted delay of 200 steps', algorithm: 'ML-KEM-768', input: validOrNot, planted: 200 },
-];
-
-function measure(binary: Binary, { algorithm, input, planted = 0 }: Experiment): number {
-  // Both classes lie mixed in one array, so that fetching an input costs the same for either.
-  const pool = new Uint8Array(POOL * SECRET);
-  const poolClasses = randomBytes(POOL).map((byte) => byte & 1);
-  const request = new Uint32Array(KEY / 4);
-  request.set([Operation.decapsulate, algorithmId(algorithmNamed(algorithm)), 1]);
-  request[HEADER_WORDS + Field.key] = KEY;
-  request[HEADER_WORDS + Field.input] = TEXT;
-  request[HEADER_WORDS + Field.secret] = SECRET;
-  poolClasses.forEach((which, i) => {
-    const [key, text] = input(which);
-    pool.set(new Uint8Array(request.buffer), i * SECRET);
-    pool.set(key, i * SECRET + KEY);
-    pool.set(text, i * SECRET + TEXT);
+/** Requests of both classes lie mixed in one array, so that fetching one costs the same for either. */
+function poolOf({ algorithm, operation, operands }: Experiment) {
+  const classes = randomBytes(POOL).map((byte) => byte & 1);
+  const header = new Uint32Array(PLACES.key / 4);
+  header.set([Operation[operation], algorithmId(algorithmNamed(algorithm)), 1]);
+  for (const [field, place] of Object.entries(PLACES))
+    header[HEADER_WORDS + Field[field as keyof typeof PLACES]] = place;
+  const requests = new Uint8Array(POOL * REQUEST_BYTES);
+  classes.forEach((which, i) => {
+    const { key = [], input = [] } = operands(which);
+    requests.set(new Uint8Array(header.buffer), i * REQUEST_BYTES);
+    requests.set(key, i * REQUEST_BYTES + PLACES.key);
+    requests.set(input, i * REQUEST_BYTES + PLACES.input);
   });
+  return { classes, requests, needsRandomness: operands(0).input === undefined };
+}
 
-  const order = Uint16Array.from({ length: SAMPLES }, () => randomInt(POOL));
-  const times = Float64Array.from(order, (i) => {
-    binary.arena.set(pool.subarray(i * SECRET, (i + 1) * SECRET));
-    const steps = planted * poolClasses[i];
+function measure(binary: Binary, experiment: Experiment, pool: ReturnType<typeof poolOf>) {
+  const times: number[] = [];
+  const classes: number[] = [];
+  for (const end = performance.now() + 1000 * SECONDS; performance.now() < end; ) {
+    const i = randomInt(POOL);
+    binary.arena.set(pool.requests.subarray(i * REQUEST_BYTES, (i + 1) * REQUEST_BYTES));
+    if (pool.needsRandomness) randomFillSync(binary.arena, PLACES.input, 32);
+    const steps = (experiment.planted ?? 0) * pool.classes[i];
     const start = process.hrtime.bigint();
     const status = binary.run([]);
-    for (let step = 0; step < steps; step++) binary.arena[SECRET] += step;
-    const elapsed = process.hrtime.bigint() - start;
-    if (status !== Status.ok) throw new Error(`decapsulation gave status ${status}`);
-    return Number(elapsed);
-  });
-  return largestT(
-    times,
-    Uint8Array.from(order, (i) => poolClasses[i]),
-  );
+    for (let step = 0; step < steps; step++) binary.arena[PLACES.secret] += step;
+    times.push(Number(process.hrtime.bigint() - start));
+    classes.push(pool.classes[i]);
+    if (status !== Status.ok) throw new Error(`${experiment.algorithm} gave status ${status}`);
+  }
+  return { samples: times.length, t: largestT(Float64Array.from(times), Uint8Array.from(classes)) };
 }
 
 function open(name: BackendName, algorithm: string): Binary {
@@ -102,11 +71,16 @@ function open(name: BackendName, algorithm: string): Binary {
   return addonBinary(addon, id);
 }
 
-if (!Number.isInteger(SAMPLES) || SAMPLES < 1000) throw new Error('The number of samples must be 1000 or more.');
-console.log(`Largest |t| over ${SAMPLES} decapsulations. dudect takes over ${THRESHOLD} as evidence of a leak.`);
-for (const name of backend().available) {
-  for (const experiment of EXPERIMENTS) {
-    const t = measure(open(name, experiment.algorithm), experiment);
-    console.log(`${name.padEnd(9)} ${experiment.name.padEnd(45)} ${t.toFixed(1).padStart(6)}`);
+if (!(SECONDS >= 0.1)) throw new Error('The seconds for each experiment must be 0.1 or more.');
+console.log(
+  `Largest |t|, and the samples taken in ${SECONDS} s. dudect takes over ${THRESHOLD} as evidence of a leak.`,
+);
+for (const experiment of EXPERIMENTS) {
+  const { algorithm, operation, name } = experiment;
+  const pool = poolOf(experiment);
+  console.log(`${algorithm} ${operation}, ${name}`);
+  for (const one of backend().available) {
+    const { samples, t } = measure(open(one, algorithm), experiment, pool);
+    console.log(`  ${one.padEnd(9)} ${t.toFixed(1).padStart(6)} ${String(samples).padStart(9)}`);
   }
 }
