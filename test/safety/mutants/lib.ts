@@ -1,0 +1,26 @@
+// Faults in the TypeScript: dropped wipes, dropped checks, and the mistakes that break an age file's integrity.
+import type { Catcher, Mutant } from './table.ts';
+
+const by = (file, name, complaint): Catcher => ['test', file, name, complaint];
+const wipe = (complaint) => by('api/wipe.test', 'on wasm no operation of ml_kem768 leaves', complaint);
+const age = (name, complaint) => by('age/calls.test', name, complaint);
+
+// biome-ignore format: one mutant to a row
+export const MUTANTS: Mutant[] = [
+  ['no wipe of the arena', 'lib/engine/engine.ts', 'this.#arena.bytes.fill(0, 0, this.#used);', '', wipe('"seed"')],
+  ['prepared keys left in WebAssembly', 'lib/platform/wasm.ts', 'memory.fill(0, area, end);', '', wipe('"prepared ')],
+  ['no wipe of a failed batch', 'lib/engine/batch.ts', '(part as Uint8Array).fill(0)', 'void part', by('failed-batches.test', 'on wasm a batch that fails', "to have a length of +0")],
+  ['no wipe of a mislabelled PEM', 'lib/keys/key-pem.ts', 'der.fill(0);', '', by('formats/wiping.test', 'refusing a wrong label', 'to be +0')],
+  ['a failed random source ignored', 'lib/engine/engine.ts', 'items.length * shape.input)) {', 'items.length * shape.input) && false) {', by('api/random.test', 'on wasm, when the random source fails every', "expected ERR_PQ_RANDOM")],
+  ['no randomness drawn', 'lib/engine/engine.ts', 'items.some(needsRandomness)', 'items.length > 1 && $&', by('api/raw.test', 'ml_kem768. on .wasm. draws fresh', `not to be '0000`)],
+  ['a context of 256 bytes accepted', 'lib/schemes/dsa-items.ts', 'length > 255', 'length > 256', by('bad-input.test', 'ml_dsa44. on .wasm. refuses a context', "expected ERR_PQ_LENGTH")],
+  ["a key's parts not compared", 'lib/keys/material.ts', 'equalBytes(given[part], material.parts[part] as Bytes)', 'true', by('api/keys.test', 'ml_dsa44. on .wasm. a key whose parts disagree', "expected ERR_PQ_KEY")],
+  ['bytes after a DER value ignored', 'lib/encoding/der.ts', 'this.#rest.length > 0', 'false', by('formats/der.test', 'ML-KEM-512 refuses a file that is cut off', "expected undefined to be an instance of PqError")],
+
+  ["no check of an age header's MAC", 'lib/age/jobs.ts', '!equalBytes(macOf(fileKey, covered), mac)', 'false', age('whichever byte is changed', "but got undefined")],
+  ['chunks under one nonce', 'lib/age/payload.ts', 'nonce[at] = rest % 256', 'nonce[at] = 0', age('when chunks are swapped', "undefined (reading 'code')")],
+  ['a missing last chunk accepted', 'lib/age/payload.ts', 'if (!finished) {', 'if (!finished && !block.empty) {', age('wherever it is cut', "destructure property 'code'")],
+  ["a chunk's tag not checked", 'lib/age/primitives.ts', 'plaintext.fill(0);\n        return undefined;', '', age('both refuse a forgery', 'to be undefined')],
+  ['a fixed file key and nonce', 'lib/age/jobs.ts', 'crypto.getRandomValues(allocate(length))', 'allocate(length)', age('no two files share', 'expected true to be false')],
+  ['bytes after the last chunk accepted', 'lib/age/payload.ts', 'finished && rest.length > 0', 'false', by('age/cctv.test', 'stream_trailing_garbage', "to be 'ERR_PQ_DECRYPT'")],
+];
