@@ -13,7 +13,7 @@ export PQMAGIC_CLANG=clang-19
 export PATH=$tools/bin:$PATH
 
 debian_packages=(
-  build-essential xz-utils chromium qemu-user valgrind wasi-libc
+  build-essential xz-utils chromium qemu-user valgrind wasi-libc frama-c-base
   firefox-esr webkit2gtk-driver xvfb xauth
   clang-19 lld-19 llvm-19 libclang-rt-19-dev
   gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libc6-dev-arm64-cross
@@ -46,9 +46,9 @@ install_conda() {
 # Only these go on PATH: node-gyp keeps the machine's Python.
 install_python() {
   python3 -m venv "$tools/python"
-  "$tools/python/bin/pip" install --quiet --disable-pip-version-check clang-format==23.1.5 clang-tidy==23.1.7 ziglang==0.17.1
+  "$tools/python/bin/pip" install --quiet --disable-pip-version-check clang-format==23.1.5 clang-tidy==23.1.7 ziglang==0.17.1 z3-solver==5.5.0.0
   mkdir -p "$tools/bin"
-  ln -sf "$tools"/python/bin/{clang-format,clang-tidy,python-zig} "$tools/bin"
+  ln -sf "$tools"/python/bin/{clang-format,clang-tidy,python-zig,z3} "$tools/bin"
 }
 
 # The emulator compiles itself on first use, which takes minutes.

@@ -92,7 +92,7 @@ const BENCHMARKS: Record<string, Job> = {
   },
   size: { about: 'What browser bundles weigh', after: [DIST], command: script('bench/package/size.ts') },
   timing: {
-    about: 'Whether the time of a decapsulation tells secrets apart',
+    about: 'Whether the time of an operation tells secrets apart',
     after: [ADDON],
     command: script('bench/timing/main.ts'),
   },

@@ -1,4 +1,4 @@
-/* What a back end supplies: kernels, each with the bounds that it takes and gives.
+/* What a back end supplies: kernels, each with the bounds that it takes and gives. bounds.h has their values.
  *
  * Unless a contract says otherwise:
  * - polynomials are 64-byte aligned, in the standard's order in both domains, and do not overlap;
@@ -60,15 +60,15 @@ typedef struct {
 } mlkem_factor;
 
 typedef struct {
-  /* Algorithm 9. In: |x| < q. Out: |x| < 8q. */
+  /* Algorithm 9. In: |x| < q. Out: |x| < MLKEM_NTT_BOUND. */
   void (*ntt)(mlkem_ntt *out, const mlkem_poly *in);
-  /* Algorithm 10, times 2^16. In: |x| < 4q. Out: |x| < 8q. */
+  /* Algorithm 10, times 2^16. In: |x| < MLKEM_DOT_BOUND. Out: |x| < MLKEM_INVERSE_BOUND. */
   void (*inverse_ntt)(mlkem_poly *out, const mlkem_ntt *in);
-  /* In: |x| < 8q. */
+  /* In: |x| < MLKEM_NTT_BOUND. */
   void (*make_factor)(mlkem_factor *out, const mlkem_ntt *in);
-  /* The sum of 2 to 4 products (Algorithm 11), over 2^16. In: 0 <= a < q. Out: |x| < 4q. */
+  /* The sum of 2 to 4 products (Algorithm 11), over 2^16. In: 0 <= a < q. Out: |x| < MLKEM_DOT_BOUND. */
   void (*dot)(mlkem_ntt *out, const mlkem_ntt *a, const mlkem_factor *b, size_t count);
-  /* t = 2^16 t + e. In: |t| < 4q, |e| < 8q. Out: |t| < 9q. */
+  /* t = 2^16 t + e. In: |t| < MLKEM_DOT_BOUND, |e| < MLKEM_NTT_BOUND. Out: |t| < MLKEM_SCALED_BOUND. */
   void (*scale_and_add)(mlkem_ntt *t, const mlkem_ntt *e);
   /* r += a and r -= a, exactly. In: |r| + |a| < 2^15. */
   void (*add)(mlkem_poly *r, const mlkem_poly *a);
@@ -114,11 +114,12 @@ typedef struct {
 extern const mldsa_rounding pq_rounding_88, pq_rounding_32;
 
 typedef struct {
-  /* Algorithm 41. In: |x| < q. Out: |x| < 10q. */
+  /* Algorithm 41. In: |x| < q. Out: |x| < MLDSA_NTT_BOUND. */
   void (*ntt)(mldsa_ntt *out, const mldsa_poly *in);
   /* Algorithm 42, times 2^32. In: |x| < q. Out: |x| < q. */
   void (*inverse_ntt)(mldsa_poly *out, const mldsa_ntt *in);
-  /* The sum of 1 to 8 products, over 2^32. In: |a|, |b| < 10q, and the sum of |a b| < 200 q^2. Out: |x| < q. */
+  /* The sum of 1 to 8 products, over 2^32.
+   * In: |a|, |b| < MLDSA_NTT_BOUND, and the sum of |a b| < MLDSA_SUM_BOUND. Out: |x| < q. */
   void (*dot)(mldsa_ntt *out, const mldsa_ntt *a, const mldsa_ntt *b, size_t count);
 
   /* Algorithm 30, from a SHAKE128 block into an mldsa_ntt. Its input is public. Out: 0 <= x < q. */
@@ -137,20 +138,20 @@ typedef struct {
   /* Nonzero if any |x| >= bound. In: |x| < q, 0 < bound < q. */
   uint32_t (*exceeds)(const mldsa_poly *in, int32_t bound);
   /* Algorithm 35 on (t + s) mod q. Leaves t0 in t. t1 is negated, which is how `pack` and verification take it.
-   * In: |t| < q, |s| <= 4. Out: -2^10 < minus_t1 <= 0, -2^12 < t0 <= 2^12. */
+   * In: |t| < q, |s| <= MLDSA_MAX_SHORT. Out: -2^10 < minus_t1 <= 0, -2^12 < t0 <= 2^12. */
   void (*power2round)(mldsa_poly *minus_t1, mldsa_poly *t, const mldsa_poly *s);
   /* Algorithm 36 on w mod q. Leaves the low parts in w. In: |w| < q. Out: high < steps, |w| <= gamma2. */
   void (*decompose)(mldsa_high *high, mldsa_poly *w, const mldsa_rounding *rounding);
 
   /* out = sign (first + 2^9 second), exactly, so that one product with the challenge gives two.
-   * In: |first|, |second| <= 4, sign is 1 or -1. */
+   * In: |first|, |second| <= MLDSA_MAX_SHORT, sign is 1 or -1. */
   void (*pair)(mldsa_poly *out, const mldsa_poly *first, const mldsa_poly *second, int32_t sign);
   /* r += x[half], exactly, where pair = x[0] + 2^9 x[1] mod q. Returns nonzero if any |r| >= bound afterwards.
-   * In: |pair| < q, |x| <= 255, |r| <= 2^19, 0 < bound <= 2^19. `half` is public. */
+   * In: |pair| < q, |x| <= MLDSA_MAX_HALF, bound > 0, and |r|, bound <= MLDSA_MAX_RESPONSE. `half` is public. */
   uint32_t (*add_half)(mldsa_poly *r, const mldsa_poly *pair, unsigned half, int32_t bound);
   /* Algorithm 39, as 256 bits from the lowest up. With v = low + (ct0 mod+- q), a bit is set where |v| > gamma2, or
    * v = -gamma2 and high is not 0. Returns nonzero if any |ct0 mod+- q| >= gamma2.
-   * In: |low| <= gamma2, |ct0| < q, |ct0 mod+- q| < 2^18. */
+   * In: |low| <= gamma2, |ct0| < q, |ct0 mod+- q| < MLDSA_CT0_BOUND. */
   uint32_t (*make_hint)(uint8_t *hint, const mldsa_poly *low, const mldsa_poly *ct0, const mldsa_high *high,
                         int32_t gamma2);
 } mldsa_kernels;

@@ -36,9 +36,10 @@ const CHECKS: Record<string, (file: string) => string[][]> = {
 };
 
 const [check, ...named] = process.argv.slice(2);
-// The emulator's boot ROM and self-test, and the programs for Windows, need flags of their own.
-const files =
-  named.length > 0 ? named : checkoutFiles('*.c', '*.cc', '*.S', ':!test/avx512-emulator', ':!test/install/windows');
+// The emulator's boot ROM and self-test, and the programs for Windows, need flags of their own. Only the provers read
+// the proofs.
+const SKIPPED = [':!test/avx512-emulator', ':!test/install/windows', ':!test/proofs/*/*'];
+const files = named.length > 0 ? named : checkoutFiles('*.c', '*.cc', '*.S', ...SKIPPED);
 const commands = files.flatMap(CHECKS[check]);
 const failures = await runAll(commands);
 for (const failure of failures) console.error(failure);

@@ -59,6 +59,15 @@ export const SUITES: Record<string, Omit<Job, 'command'>> = {
   },
   install: { about: 'The packed tarball, under each bundler and runtime', needs: [need.chromium] },
   ct: { about: 'Constant time: taint, traces, flow and divisions', needs: CONSTANT_TIME },
+  proofs: {
+    about: 'Frama-C and Z3 on the portable code, and exhaustive tests of the kernels',
+    needs: [
+      need.debian('frama-c', 'frama-c-base'),
+      need.program('z3', 'pip install z3-solver'),
+      need.clang,
+      need.wasiHeaders,
+    ],
+  },
   memory: { about: 'Sanitizers, and secrets left behind', needs: [need.vectors, need.clang, need.sanitizers] },
   fuzz: { about: 'Fuzzes the C core and the readers of files', needs: [need.clang, need.sanitizers] },
   prebuilds: {

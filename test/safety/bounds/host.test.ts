@@ -6,7 +6,7 @@ import { addon } from '../builds.ts';
 import { assembleWasm, wasmText } from '../wasm-text.ts';
 import { type Kernels, nativeKernels, testBounds } from './proof.ts';
 import { SCHEDULES } from './schedules.ts';
-import { inverse, TRANSFORMS, worstCase } from './transforms.ts';
+import { bound, inverse, TRANSFORMS, worstCase } from './transforms.ts';
 
 /** The module has no names, so each function of two arguments in its table is a candidate. */
 const wasmKernels: Kernels = async (n, input) => {
@@ -39,7 +39,9 @@ for (const backend of HOST_BACKENDS) {
 test.each(Object.keys(SCHEDULES))("without its reductions, %s's inverse NTT is found to overflow", (backend) => {
   const sound = SCHEDULES[backend].mlkem;
   const lazy = { ...sound, inverse: (length, i) => ({ ...sound.inverse(length, i), reduceSum: false }) };
-  expect(() => inverse(KEM, lazy, worstCase(KEM), Array(256).fill(4 * KEM.q - 1))).toThrow('overflows 16 bits');
+  expect(() => inverse(KEM, lazy, worstCase(KEM), Array(256).fill(bound('MLKEM_DOT') * KEM.q - 1))).toThrow(
+    'overflows 16 bits',
+  );
 });
 
 // Every back end sums its products in lanes of twice the width, and ends with one Montgomery reduction.
@@ -49,8 +51,12 @@ test.each(Object.entries(SCHEDULES))('no dot product overflows on %s', (_, { mlk
     return sum / 2 ** bits + (q + 1) / 2;
   };
   // A factor holds transformed coefficients, and their products with a root or with 1.
-  const products = Array.from({ length: 128 }, (_, i) => mlkem.multiplier.bound(8 * KEM.q, KEM.zeta(i)));
-  expect(reduced(4 * 2 * KEM.q * Math.max(8 * KEM.q, ...products), KEM)).toBeLessThan(4 * KEM.q);
+  const products = Array.from({ length: 128 }, (_, i) =>
+    mlkem.multiplier.bound(bound('MLKEM_NTT') * KEM.q, KEM.zeta(i)),
+  );
+  expect(reduced(4 * 2 * KEM.q * Math.max(bound('MLKEM_NTT') * KEM.q, ...products), KEM)).toBeLessThan(
+    bound('MLKEM_DOT') * KEM.q,
+  );
   // The largest sum is verification's: seven entries of A, and then t1 times the challenge.
-  expect(reduced((7 * 1 * 10 + 10 * 10) * DSA.q ** 2, DSA)).toBeLessThan(DSA.q);
+  expect(reduced((7 + bound('MLDSA_NTT')) * bound('MLDSA_NTT') * DSA.q ** 2, DSA)).toBeLessThan(DSA.q);
 });

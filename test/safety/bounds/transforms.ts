@@ -1,4 +1,5 @@
 // The NTTs over two kinds of number: coefficients, to compare with a kernel, and bounds, to cover every input at once.
+import { readFileSync } from 'node:fs';
 import { DSA, KEM, type Ring } from '../../../scripts/generate/ring.ts';
 import type { Multiplier, Schedule } from './schedules.ts';
 
@@ -57,10 +58,15 @@ export function inverse(ring: Ring, schedule: Schedule, { add, subtract, multipl
   return c;
 }
 
+const HEADER = readFileSync(new URL('../../../native/backends/bounds.h', import.meta.url), 'utf8');
+
+/** A bound of that header, in multiples of q. */
+export const bound = (name: string) => Number(new RegExp(`${name}_BOUND = (\\d+) \\* ML\\w+_Q,`).exec(HEADER)[1]);
+
 /** The contracts of native/backends/backend.h, in multiples of q, in the order that native/transform.c numbers them. */
 export const TRANSFORMS = [
-  { scheme: 'mlkem', ring: KEM, transform: ntt, takes: 1, gives: 8 },
-  { scheme: 'mlkem', ring: KEM, transform: inverse, takes: 4, gives: 8 },
-  { scheme: 'mldsa', ring: DSA, transform: ntt, takes: 1, gives: 10 },
+  { scheme: 'mlkem', ring: KEM, transform: ntt, takes: 1, gives: bound('MLKEM_NTT') },
+  { scheme: 'mlkem', ring: KEM, transform: inverse, takes: bound('MLKEM_DOT'), gives: bound('MLKEM_INVERSE') },
+  { scheme: 'mldsa', ring: DSA, transform: ntt, takes: 1, gives: bound('MLDSA_NTT') },
   { scheme: 'mldsa', ring: DSA, transform: inverse, takes: 1, gives: 1 },
 ] as const;
