@@ -22,8 +22,8 @@ const XMSS_PIECE_HEIGHT = 3;
 const FORS_PIECE_HEIGHT = 11;
 const PIECE_LABEL_BYTES = 16;
 
-/** Less than the scheduler's piece, because without instructions for SHA-2 these take longer than it expects. */
-const REQUEST_COST = 600;
+/** Pieces travel together until they cost this much, which repays a trip to a thread and is one turn of WebAssembly. */
+const REQUEST_COST = 700;
 
 const littleEndian = (word: number) => Uint8Array.of(word, word >> 8, word >> 16, word >> 24);
 
@@ -105,7 +105,7 @@ export function slhParts({ id: algorithm, row, lengths, randomness: n, cost }: S
       { length: count },
       (_, i) => new Item(key, littleEndian(first + i), digest, digest.length),
     );
-    const together = Math.max(1, Math.min(MAX_ITEMS, Math.floor(REQUEST_COST / kind.cost)));
+    const together = Math.min(MAX_ITEMS, Math.ceil(REQUEST_COST / kind.cost));
     return Array.from({ length: Math.ceil(count / together) }, (_, i) => ({
       shape: kind,
       items: items.slice(i * together, (i + 1) * together),

@@ -75,6 +75,7 @@ function slhDsaSpec(row: DsaAlgorithm): DsaSpec {
     let entropyAndR: Bytes;
     let again: MessageHash | undefined;
     let digest: MessageHash;
+    let room: Bytes | undefined;
     function* endFirst(last?: Uint8Array): Steps<void> {
       entropyAndR = (yield* first.finish(last)).subarray(0, 2 * n);
       again = new MessageHash(parts.randomize, secretKey, entropyAndR.subarray(0, n), prefix);
@@ -85,7 +86,9 @@ function slhDsaSpec(row: DsaAlgorithm): DsaSpec {
       endFirst,
       *second(piece: Uint8Array): Steps<void> {
         // Both hashes must see the same bytes, even of shared memory.
-        const fixed = copyOf(piece);
+        room ??= new Uint8Array(PIECE_BYTES);
+        room.set(piece);
+        const fixed = room.subarray(0, piece.length);
         yield* (again as MessageHash).update(fixed);
         yield* digest.update(fixed);
       },

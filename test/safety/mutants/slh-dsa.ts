@@ -3,18 +3,18 @@ import type { Catcher, Mutant } from './table.ts';
 
 const api = (test, complaint): Catcher => ['test', 'slh-dsa/api.test', test, complaint];
 const abi = (test): Catcher => ['test', 'slh-dsa/abi.test', test, 'AssertionError'];
-const kernels: Catcher = ['test', 'conformance/kernels.test', 'the avx2 kernels', 'self-test'];
+const kernels: Catcher = ['test', 'conformance/kernels.test', 'the portable kernels', 'FAILED slhdsa: SHA-256 chains'];
 const taint: Catcher = ['ct', 'taint.ct', "addon's objects no branch or address of portable", 'Conditional jump'];
 const residue: Catcher = ['memory', 'residue.memory', "the addon's portable", '+   "workspace": ['];
 
 // biome-ignore format: a table
 export const MUTANTS: Mutant[] = [
-  ['a wrong root accepted', 'schemes/slhdsa/slhdsa.c', '? PQ_KEY_INCONSISTENT : PQ_OK', '? PQ_OK : PQ_OK', api('wrong root or seed', 'expected ERR_PQ_KEY')],
+  ['a wrong root accepted', 'schemes/slhdsa/slhdsa.c', '? PQ_KEY_INCONSISTENT : PQ_OK', '? PQ_OK : PQ_OK', api('portable a secret key with a wrong root', 'expected ERR_PQ_KEY')],
   ['a root compared in part', 'schemes/slhdsa/slhdsa.c', 'memcmp(node, public_key + n, n)', 'memcmp(node, public_key + n, n - 1)', abi('every byte of the root')],
   ['a tree index of 32 bits', 'schemes/slhdsa/address.h', '(uint32_t)(tree >> 32)', '0', api('SHA2-128f.* noble verifies', 'expected false to be true')],
   ['a path from the wrong piece of a tall FORS tree', 'schemes/slhdsa/fors.c', 'if (piece == revealing)', 'if (i == 0)', api('SHA2-128s.* noble verifies', 'expected false to be true')],
   ['pieces taken on trust', 'schemes/slhdsa/slhdsa.c', 'sizeof label) != 0', '4) != 0', abi('refuses pieces')],
-  ['a fault in the last lane of a chain', 'backends/avx2/keccak4.S', 'vmovdqa C3, 96(%rdi)', 'vmovdqa %xmm13, 96(%rdi)', kernels],
+  ['a carry out of the position in a chain', 'hash/sha2_lanes.h', '(x[POSITION] + 1)) & 0xff', '(x[POSITION] + 1))', kernels],
   ['a branch on a secret value', 'schemes/slhdsa/hash.c', 'set_type(&chains[i].address, type);', '$& if (chains[i].value[0] == 1) pq_wipe(chains, 0);', taint],
   ['secret chains in public memory', 'schemes/slhdsa/hash.c', 'SECRET_ARRAY(key->context, slh_chain', 'PUBLIC_ARRAY(key->context, slh_chain', residue],
   ['a second reading that goes unchecked', 'lib/schemes/slh-dsa.ts', 'if (!same)', 'if (!same && !call)', api('differs at its second reading', 'it resolved')],
