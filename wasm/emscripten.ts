@@ -17,8 +17,8 @@ const COMPILE = [
   // wasm/libc.c says why.
   ...['-mno-bulk-memory', '-mno-bulk-memory-opt'],
 ];
-/** Files that only call kernels and the sponge, where size matters and speed does not. */
-const GLUE = /^native\/(core\/(abi|selftest)\.c$|schemes\/)/;
+/** Files that only call kernels and the sponge, or move a few bytes, where size matters and speed does not. */
+const GLUE = /^(native\/(core\/(abi|ct)\.c$|schemes\/)|wasm\/libc\.c$)/;
 /** Files that run once as a module opens, or whose time is all in their kernels. */
 const COLD = /^(native\/core\/selftest|native\/schemes\/slhdsa\/\w+|wasm\/tables)\.c$/;
 const levelOf = (source: string) => (COLD.test(source) ? '-Oz' : GLUE.test(source) ? '-Os' : '-O2');
