@@ -30,7 +30,7 @@ const residue = (backend, place): Catcher => [
 const emulated = (suite, file, test, backend): Catcher => [suite, file, test, `kernels ${backend} ended`];
 
 const zBound = (backend) => rare(backend, 'accepts z just inside', 'status 0, not 5');
-const zContract = (backend) => rare(backend, 'accepts z just inside', 'broken contract in exceeds');
+const zContract = (backend) => rare(backend, 'accepts z just inside', ': llabs(x) < (bound)');
 const hints = (which) => rare('portable', 'accepts up to omega', which);
 const kemRange = (backend) => rare(backend, 'refuses an ML-KEM key', 'not 2');
 const dsaRange = rare('portable', 'refuses an ML-DSA key', 'not 2');
