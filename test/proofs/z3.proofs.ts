@@ -83,9 +83,9 @@ const NIST = 'curves/nist_field.h';
 
 // biome-ignore format: one fault to a row
 register('nist', { 'for P-256': [], 'for P-384': ['-DP384'], 'for P-256 in narrow limbs': [NARROW], 'for P-384 in narrow limbs': ['-DP384', NARROW] }, {
-  add: [NIST, ' - excess * prime_limb(i)', ''],
+  add: [NIST, ' - excess * PRIME_LIMBS[i]', ''],
   subtract: [NIST, '(i > 0 ? x[i - 1] >> WIDTH : 0)', '(i > 1 ? x[i - 1] >> WIDTH : 0)'],
-  halve: [NIST, '(odd & prime_limb(i))', '0 * odd'],
+  halve: [NIST, '(odd & PRIME_LIMBS[i])', '0 * odd'],
   multiply: [NIST, 'result.limbs[TOP] = (limb)sum', 'result.limbs[TOP] = (limb)sum + 1'],
   square: [NIST, '(square && i > j)', '(square && i >= j)'],
   load: [NIST, '\n  settle(h, x);\n}\n\n/* The element\'s plain', '\n  memcpy(h, x, sizeof x);\n}\n\n/* The element\'s plain'],

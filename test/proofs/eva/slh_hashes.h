@@ -17,11 +17,15 @@ enum { SHAPES = COUNT(SETS) / 2 };
 /* How many public keys of WOTS+ are made at once: a piece's, with or without the one that signs. */
 #define SLH_KEY_PAIRS (1 << XMSS_PIECE_HEIGHT) - 1, 1 << XMSS_PIECE_HEIGHT
 
-/* Each allocation ends where the pool does, so one byte more is out of bounds. No proof relies on what it holds. */
+/* Each allocation ends where the pool does, so one byte more is out of bounds. */
 static uint8_t pool[PQ_WORKSPACE_BYTES];
 static pq_context context;
 
-void *pq_secret_memory(pq_workspace *workspace, size_t size) { return scramble(pool + sizeof pool - size, size); }
+void *pq_secret_memory(pq_workspace *workspace, size_t size) {
+  /* This is the one allocation that holds indices, so it must keep its contents. */
+  static slh_selection selection;
+  return scramble(size == sizeof selection ? (uint8_t *)&selection : pool + sizeof pool - size, size);
+}
 
 void *pq_public_memory(pq_workspace *workspace, size_t size) { return pq_secret_memory(workspace, size); }
 
@@ -31,9 +35,11 @@ uint32_t pq_differ(const uint8_t *a, const uint8_t *b, size_t size) {
   return any(0, UINT32_MAX);
 }
 
-void pq_slh_open_key(slh_key *key, pq_context *context, const slh_parameters *p, const uint8_t *public_seed) {
+slh_key *pq_slh_open_key(pq_context *context, const slh_parameters *p, const uint8_t *public_seed) {
+  slh_key *key = exactly(sizeof *key);
   *key = (slh_key){.context = context, .p = p, .n = p->n, .len = 2 * (size_t)p->n + 3};
   memcpy(key->seed.bytes, public_seed, p->n);
+  return key;
 }
 
 slh_chain *pq_slh_new_chains(const slh_key *key, size_t count) { return SECRET_ARRAY(key->context, slh_chain, count); }

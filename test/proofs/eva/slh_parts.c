@@ -38,10 +38,10 @@ void prove_climb(void) {
 void prove_wots(void) {
   const size_t counts[] = {SLH_KEY_PAIRS};
   for (uint8_t n = 16; n <= SLH_MAX_N; n += 8) {
-    const slh_parameters p = {.n = n};
+    static slh_parameters p;
+    p.n = n;
     const slh_address address = {{0}};
-    slh_key key;
-    open_secret(&key, &context, &p, any_bytes(4 * n));
+    const slh_key key = *open_secret(&context, &p, any_bytes(4 * n));
     uint8_t *node = any_bytes(n), *signature = exactly(key.len * n);
     pq_slh_wots_sign_vartime(&key, signature, node, address, any(0, INT32_MAX));
     pq_slh_wots_recover_vartime(&key, node, signature, address, any(0, INT32_MAX));

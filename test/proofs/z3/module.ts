@@ -40,7 +40,12 @@ export class Module {
     this.pointerBits = /^target datalayout = .*-p:32:/m.test(text) ? 32 : 64;
     for (const [, name, body] of text.matchAll(/^(%\S+) = type (.*)$/gm)) this.#structs.set(name, body);
     for (const [, name, value] of text.matchAll(/^(@\S+) = (?!external).*?\bconstant (.*), align \d+$/gm)) {
-      this.globals.set(name, value);
+      // An array that ends in many zeros is written as a packed struct, whose last field is those zeros.
+      const zeros = (_, count, type) => Array(Number(count)).fill(`${type} 0`).join(', ');
+      this.globals.set(
+        name,
+        value.replace(/<(?=\{)|(?<=\})>/g, '').replace(/(?<=, )\[(\d+) x (i\d+)\] zeroinitializer/g, zeros),
+      );
     }
     for (const [, name, parameters, body] of text.matchAll(/^define .*?(@[\w.]+)\((.*)\).*\{\n([\s\S]*?)^\}/gm)) {
       // Without comments and annotations, and with each switch on one line.

@@ -1,4 +1,5 @@
 /* The indices that SLH-DSA takes from a digest, against FIPS 205, Algorithms 4 and 19. */
+#include "core/workspace.c"
 #include "schemes/slhdsa/slhdsa.c"
 
 #include "../proof.h"
@@ -17,8 +18,9 @@ void prove_select_leaves(void) {
   const slh_parameters *p = &SETS[each(sizeof SETS / sizeof *SETS / 2)];
   uint8_t digest[MAX_DIGEST];
   for (size_t i = 0; i < p->m; i++) digest[i] = (uint8_t)any_bits(8);
-  slh_selection selection;
-  select_leaves(p, &selection, digest);
+  uint8_t memory[2 * sizeof(slh_selection)];
+  pq_context context = {.workspace = {.free = {memory, memory + sizeof memory}, .secret_peak = memory}};
+  const slh_selection selection = *select_leaves(&(slh_key){.context = &context, .p = p}, digest);
 
   for (size_t i = 0; i < p->k; i++) {
     const size_t skipped = i * p->a % 8, end = skipped + p->a;
