@@ -1,9 +1,14 @@
 // Encrypting and decrypting a whole age file: the header, a nonce, then the payload.
 
-import { allocate, EMPTY, equalBytes } from '../checks/bytes.ts';
+import { EMPTY, equalBytes } from '../checks/bytes.ts';
 import { PqError } from '../checks/errors.ts';
 import { refuse } from '../encoding/refusal.ts';
+import { chosenEngine } from '../engine/backends.ts';
+import { randomBytes } from '../engine/random.ts';
 import type { Bytes } from '../index.ts';
+import { algorithmId } from '../platform/abi.ts';
+import { hybrid } from '../schemes/hybrid.ts';
+import { algorithmNamed } from '../table/algorithms.ts';
 import { ARMOR_COST, armor, unarmor } from './armor.ts';
 import { type Header, HeaderReader, MAX_STANZAS, writeHeader } from './header.ts';
 import { IDENTITY, RECIPIENT, readKeyList, wipeKeys } from './key-text.ts';
@@ -28,11 +33,7 @@ const payloadKey = (fileKey: Uint8Array, salt: Uint8Array) =>
 const costOf = (armored: boolean) => primitives().byteCost + (armored ? ARMOR_COST : 0);
 
 function random(call: string, length: number): Bytes {
-  try {
-    return crypto.getRandomValues(allocate(length));
-  } catch {
-    throw new PqError('ERR_PQ_RANDOM', `${call}: the platform's random source failed.`);
-  }
+  return chosenEngine(hybrid).runSteps(call, randomBytes(algorithmId(algorithmNamed('MLKEM768-X25519')), length));
 }
 
 function stanzaFor(call: string, fileKey: Uint8Array, publicKey: Uint8Array, index: number) {

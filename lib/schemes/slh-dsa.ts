@@ -5,9 +5,10 @@
 import { allocate, copyOf, EMPTY, equalBytes, isBytes, viewOf } from '../checks/bytes.ts';
 import { PqError } from '../checks/errors.ts';
 import type { Bytes } from '../checks/value-types.ts';
+import { randomBytes } from '../engine/random.ts';
 import { Item, type PreparedKey, type Shape, type Steps, shape, step } from '../engine/request.ts';
 import { PIECE_BYTES } from '../engine/shake.ts';
-import { Field, Flag, Operation } from '../platform/abi.ts';
+import { Flag } from '../platform/abi.ts';
 import { wasmModule } from '../platform/files.ts';
 import type { DsaAlgorithm } from '../table/algorithms.ts';
 import { SLH_DSA } from '../table/families.ts';
@@ -43,18 +44,9 @@ function slhDsaSpec(row: DsaAlgorithm): DsaSpec {
   const parts = slhParts(shapes);
   const keyFromPieces = shape({ ...shapes.keygen, cost: 0 });
   const signatureFromPieces = shape({ ...shapes.sign, cost: parts.finishingCost });
-  /** The engine draws any input that an item leaves out, so this asks for nothing much, and reads that input back. */
-  const freshSeed = shape<Bytes>({
-    operation: Operation.slotSizes,
-    algorithm: shapes.id,
-    input: lengths.seed,
-    output: 8,
-    readsOperands: true,
-    read: (reply, index) => copyOf(viewOf(reply.bytes, reply.field(index, Field.input), lengths.seed)),
-  });
 
   function* keygen({ input }: Item) {
-    const seed = input ? copyOf(input, lengths.seed) : yield* step(freshSeed, new Item(EMPTY, undefined));
+    const seed = input ? copyOf(input, lengths.seed) : yield* randomBytes(shapes.id, lengths.seed);
     const rootless = allocate(lengths.secretKey);
     try {
       rootless.set(seed);

@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { bech32 } from '@scure/base';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { noblePrimitives, nodePrimitives } from '../../lib/age/primitives.ts';
 import * as age from '../../lib/age.ts';
 import { ml_dsa44, ml_kem768, ml_kem768_x25519, withBackend } from '../../lib/index.ts';
@@ -226,4 +226,13 @@ describe('bad input gets a typed error that shows no secret', () => {
     expect([error.code, error.message]).toEqual([`ERR_PQ_${code}`, expect.stringContaining(words)]);
     expect(inspect(error).toUpperCase()).not.toContain(identity.slice(22, 34));
   });
+});
+
+test('on the addon, a file takes no randomness from the process, which a cloned machine would repeat', () => {
+  const recipient = age.identityToRecipient(age.generateIdentity());
+  const pooled = vi.spyOn(crypto, 'getRandomValues');
+  const [first, second] = [0, 1].map(() => age.encrypt(new Uint8Array(32), [recipient]).subarray(-64, -48));
+  expect(first).not.toEqual(second);
+  expect(pooled).not.toHaveBeenCalled();
+  pooled.mockRestore();
 });
