@@ -5,9 +5,10 @@ import * as mlDsa from '@noble/post-quantum/ml-dsa.js';
 import * as mlKem from '@noble/post-quantum/ml-kem.js';
 import { ALGORITHMS, type Algorithm } from '../../lib/table/algorithms.ts';
 import { type Family, HYBRID, ML_DSA, ML_KEM } from '../../lib/table/families.ts';
-import { rows } from './ring.ts';
+import { KEM, range, rows } from './ring.ts';
 
 const SEED_BYTES = 160;
+const FIRST_BYTE = 4;
 const NOBLE: Record<string, unknown> = { ...mlKem, ...mlDsa, ...hybrid };
 
 /** The statuses, the secrets sent and received, the keys, and the ciphertext or signature. */
@@ -23,12 +24,31 @@ function roundTrip({ exported, lengths, randomness }: Algorithm, seed: Uint8Arra
   return [statuses, sharedSecret, sharedSecret, publicKey, secretKey, cipherText];
 }
 
+/** Whether sampling some entry of an ML-KEM key's matrix takes more than three blocks. */
+function needsFourthBlock(publicKey: Uint8Array): boolean {
+  const k = Math.floor(publicKey.length / 384);
+  return range(k * k).some((entry) => {
+    const indices = Uint8Array.of(entry % k, Math.floor(entry / k));
+    const stream = createHash('shake128', { outputLength: 3 * 168 })
+      .update(publicKey.subarray(-32))
+      .update(indices)
+      .digest();
+    const candidates = range(336).map((i) => (stream.readUInt16LE((3 * i) >> 1) >> (4 * (i % 2))) & 0xfff);
+    return candidates.filter((candidate) => candidate < KEM.q).length < 256;
+  });
+}
+
 function answer(family: Family): string {
-  let seed = Buffer.alloc(SEED_BYTES);
+  let seed = Buffer.alloc(SEED_BYTES).fill(FIRST_BYTE, 0, 1);
+  let unlucky = false;
   for (const algorithm of ALGORITHMS.filter((each) => each.family === family)) {
-    const results = Buffer.concat([seed, ...roundTrip(algorithm, seed)]);
+    const trip = roundTrip(algorithm, seed);
+    unlucky ||= family === ML_KEM && needsFourthBlock(trip[3]);
+    const results = Buffer.concat([seed, ...trip]);
     seed = Buffer.from(createHash('shake128', { outputLength: SEED_BYTES }).update(results).digest());
   }
+  if (family === ML_KEM && !unlucky)
+    throw new Error('No entry needs a fourth block. Try another FIRST_BYTE, here and in C.');
   return rows([...seed.subarray(0, 32)], 16);
 }
 

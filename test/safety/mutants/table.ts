@@ -36,7 +36,6 @@ const kemRange = (backend) => rare(backend, 'refuses an ML-KEM key', 'not 2');
 const dsaRange = rare('portable', 'refuses an ML-DSA key', 'not 2');
 const disagreeing = rare('portable', 'refuses a secret key', 'not 3');
 const altered = rare('avx2', 'gives the rejection secret', 'wrong bytes');
-const longSampler = (backend, complaint) => rare(backend, 'samples from as many blocks', complaint);
 const rounds = (backend, event) => rare(backend, 'rejects a signing round', event);
 /** Some faults never reach their own test, because the back end is refused as that file loads. */
 const selfTest: Catcher = ['test', 'conformance/kernels.test', 'kernels', 'failed its self-test'];
@@ -75,9 +74,9 @@ export const MUTANTS: Mutant[] = [
 
   ['a sampler that reads past its block', 'backends/portable/mlkem.c', 'at < SHAKE128_RATE &&', 'at < SHAKE128_RATE + 96 &&', selfTest],
   ['a sampler that writes past its polynomial', 'backends/avx2/mlkem.c', 'filled + CANDIDATES <= PQ_N', 'filled + CANDIDATES <= PQ_N + 16', kernels('avx2')],
-  ['three blocks taken to suffice', 'backends/portable/mlkem.c', '  return filled;', '  return filled > 230 ? PQ_N : filled;', longSampler('portable', 'broken contract in kem_uniform')],
-  ['three blocks taken to suffice', 'hash/sponge.c', 'return sponge->given < sponge->wanted;', 'return sponge->given < (sponge->rate == 168 && sponge->given > 230 && sponge->sampler ? 0 : sponge->wanted);', longSampler('avx2', 'wrong bytes')],
-  ['three blocks taken to suffice, with one lane', 'hash/sponge.c', 'while (filled < PQ_N)', 'while (filled < (sponge->rate == 168 ? 231 : PQ_N))', longSampler('portable', 'broken contract in kem_dot')],
+  ['three blocks taken to suffice', 'backends/portable/mlkem.c', '  return filled;', '  return filled > 230 ? PQ_N : filled;', selfTest],
+  ['three blocks taken to suffice', 'hash/sponge.c', 'return sponge->given < sponge->wanted;', 'return sponge->given < (sponge->rate == 168 && sponge->given > 230 && sponge->sampler ? 0 : sponge->wanted);', selfTest],
+  ['three blocks taken to suffice, with one lane', 'hash/sponge.c', 'while (filled < PQ_N)', 'while (filled < (sponge->rate == 168 ? 231 : PQ_N))', selfTest],
   ['a rejection that goes unseen', 'backends/neon/mldsa_sampling.c', 'take_all(to, block, 32, 2)', 'take_all(to, block, 32, 2) | 1', emulated('cross', 'arm.cross', 'A53 passes the kernel', 'neon')],
 
   ['a comparison that skips the last bytes', 'schemes/mlkem.c', 'again, scheme->text)', 'again, scheme->text - 8)', altered],
