@@ -32,7 +32,7 @@ describe('the program', () => {
     const svg = join(folder, 'chart.svg');
     const report = JSON.parse(briefly('--json', '--svg', svg));
     expect(report).toMatchObject({ backends: [backend().name], node: process.versions.node, cpu: expect.any(String) });
-    expect(distinct(report.results, 'algorithm', 'operation')).toHaveLength(21);
+    expect(distinct(report.results, 'algorithm', 'operation')).toHaveLength(27);
     expect(distinct(report.results, 'form')).toEqual(['raw', 'key object', 'raw batch', 'key batch']);
     expect(distinct(report.handshakes, 'library', 'suite')).toEqual([
       'pqmagic Level 1: ML-KEM-512 + ML-DSA-44',
@@ -100,7 +100,7 @@ describe('the flags', () => {
   const parse = (...args: string[]) => parseOptions(args, () => ({ name: 'avx2', available: ['avx2', 'wasm'] }));
 
   test('default to 20 seconds of everything on the chosen back end', () => {
-    expect(parse()).toMatchObject({ seconds: 20, backends: ['avx2'], handshake: true, algorithms: { length: 7 } });
+    expect(parse()).toMatchObject({ seconds: 20, backends: ['avx2'], handshake: true, algorithms: { length: 9 } });
   });
 
   test('take algorithms by any usual spelling, by family, in lists and repeatedly', () => {

@@ -95,7 +95,7 @@ test('check reports the machine, and every family on every back end that runs he
   for (const fact of [version, process.versions.node, process.platform, process.arch]) expect(report).toMatch(fact);
   const results = [...new Set(ALGORITHMS.map(({ family }) => `${family.name} ok`))].join(', ');
   const passed = report.split('\n').filter((line) => line.endsWith(results));
-  expect(passed.map((line) => line.split(' ')[0])).toEqual(backend().available);
+  expect(passed.map((line) => line.split(' ')[0]).sort()).toEqual(backend().available.sort());
 });
 
 test('check fails when a back end gives a wrong answer', () => {
