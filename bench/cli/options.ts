@@ -16,6 +16,8 @@ const DEFAULT_SECONDS = 20;
 const QUICK_SECONDS = 2;
 const HANDSHAKE = 'handshake';
 const X_WING = 'MLKEM768-X25519';
+/** The one of SLH-DSA's sets that is measured unasked, since it is the quickest. */
+const SLH_DSA_SAMPLE = 'SLH-DSA-SHA2-128f';
 
 const listed = FAMILIES.map((family) => `${family.name}: ${algorithmsOf(family).join(', ')}`);
 
@@ -23,14 +25,14 @@ export const HELP = `Usage: pqmagic-bench [options]
 
 Measures pqmagic on this machine: raw calls, key objects, batches and a model of the TLS 1.3 handshake.
 
-  --algorithm NAMES  what to measure, separated by commas (default: all that take under a millisecond):
+  --algorithm NAMES  what to measure, separated by commas (default: all, but of SLH-DSA only SHA2-128f):
                      ${HANDSHAKE}, X-Wing, a family, or one of its sets
                      ${listed.join('\n                     ')}
   --backend NAME     one back end, or "all" that run here (default: the one that pqmagic picks)
   --time SECONDS     how long to measure in all (default: ${DEFAULT_SECONDS})
   --compare          add node:crypto and WebCrypto where they have the algorithm, and whichever of
                      @noble/post-quantum, @oqs/liboqs-js and pqclean are installed
-  --quick            only the raw calls of ML-KEM and ML-DSA, in a short table (default time: ${QUICK_SECONDS})
+  --quick            only the raw calls of ML-KEM, ML-DSA and that set, in a short table (default time: ${QUICK_SECONDS})
   --json             print JSON instead of the table
   --svg FILE         also write a chart
   --version          print pqmagic's version
@@ -132,7 +134,10 @@ export function parseOptions(args: string[], backend: () => BackendInfo): Option
   } = readFlags(args);
   if (help) return 'help';
   if (version) return 'version';
-  const byDefault = quick ? LATTICE_ALGORITHMS : [...ALL_ALGORITHMS.filter((one) => !isSlow(one)), HANDSHAKE];
+  const byDefault = [
+    SLH_DSA_SAMPLE,
+    ...(quick ? LATTICE_ALGORITHMS : [...ALL_ALGORITHMS.filter((one) => !isSlow(one)), HANDSHAKE]),
+  ];
   const subjects: string[] = algorithm?.flatMap((list) => list.split(',')).flatMap(subjectsNamed) ?? byDefault;
   if (svg !== undefined && !canWrite(svg))
     throw new UsageError(`--svg takes a file, and cannot write to ${JSON.stringify(svg)}`);

@@ -32,7 +32,7 @@ describe('the program', () => {
     const svg = join(folder, 'chart.svg');
     const report = JSON.parse(briefly('--json', '--svg', svg));
     expect(report).toMatchObject({ backends: [backend().name], node: process.versions.node, cpu: expect.any(String) });
-    expect(distinct(report.results, 'algorithm', 'operation')).toHaveLength(27);
+    expect(distinct(report.results, 'algorithm', 'operation')).toHaveLength(30);
     expect(distinct(report.results, 'form')).toEqual(['raw', 'key object', 'raw batch', 'key batch']);
     expect(distinct(report.handshakes, 'library', 'suite')).toEqual([
       'pqmagic Level 1: ML-KEM-512 + ML-DSA-44',
@@ -58,10 +58,10 @@ describe('the program', () => {
     expect(handshakes).toEqual([]);
   });
 
-  test('prints the CPU, the back end and all 18 operations with --quick', () => {
+  test('prints the CPU, the back end and all 21 operations with --quick', () => {
     const output = briefly('--quick', '--backend', 'wasm');
     expect(output).toMatch(/^CPU: .+\nBack end: wasm/);
-    expect(output.match(/(keygen|encapsulate|decapsulate|sign|verify) +[\d,]+/g)).toHaveLength(18);
+    expect(output.match(/(keygen|encapsulate|decapsulate|sign|verify) +[\d,]+/g)).toHaveLength(21);
   });
 
   test('answers a bad flag with one line and exit code 2', () => {
@@ -100,7 +100,7 @@ describe('the flags', () => {
   const parse = (...args: string[]) => parseOptions(args, () => ({ name: 'avx2', available: ['avx2', 'wasm'] }));
 
   test('default to 20 seconds of everything on the chosen back end', () => {
-    expect(parse()).toMatchObject({ seconds: 20, backends: ['avx2'], handshake: true, algorithms: { length: 9 } });
+    expect(parse()).toMatchObject({ seconds: 20, backends: ['avx2'], handshake: true, algorithms: { length: 10 } });
   });
 
   test('take algorithms by any usual spelling, by family, in lists and repeatedly', () => {
