@@ -21,6 +21,6 @@ export const MUTANTS: Mutant[] = [
   ['chunks under one nonce', 'lib/age/payload.ts', 'nonce[at] = rest % 256', 'nonce[at] = 0', age('when chunks are swapped', "undefined (reading 'code')")],
   ['a missing last chunk accepted', 'lib/age/payload.ts', 'if (!finished) {', 'if (!finished && !block.empty) {', age('wherever it is cut', "destructure property 'code'")],
   ["a chunk's tag not checked", 'lib/age/primitives.ts', 'plaintext.fill(0);\n        return undefined;', '', age('both refuse a forgery', 'to be undefined')],
-  ['a fixed file key and nonce', 'lib/age/jobs.ts', 'crypto.getRandomValues(allocate(length))', 'allocate(length)', age('no two files share', 'expected true to be false')],
+  ['a fixed file key and nonce', 'lib/age/jobs.ts', 'return chosenEngine(hybrid)', 'return new Uint8Array(length); $&', age('no two files share', 'expected true to be false')],
   ['bytes after the last chunk accepted', 'lib/age/payload.ts', 'finished && rest.length > 0', 'false', by('age/cctv.test', 'stream_trailing_garbage', "to be 'ERR_PQ_DECRYPT'")],
 ];
