@@ -1,5 +1,6 @@
 /* Runs the kernel tests inside a WebAssembly module. Its only guards are the two ends of its memory, so the buffers
  * take turns to lie there. The linker leaves the first GUARDED_BYTES free. */
+#include "../../wasm/hashes.h"
 #include "../../wasm/kernels.h"
 #include "../native/harness.h"
 
@@ -14,6 +15,7 @@ const pq_backend *pq_wasm_backend(void) {
                                      .mlkem = &pq_wasm_mlkem,
                                      .mldsa = &pq_wasm_mldsa,
                                      .curves = &pq_portable_curves,
+                                     .slhdsa = pq_wasm_slhdsa,
                                      .wipe = pq_wipe};
   pq_wasm_start_mlkem();
   pq_wasm_start_mldsa();
