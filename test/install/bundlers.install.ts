@@ -64,6 +64,8 @@ test("a page and its worker run from webpack's build", async () => {
   await webpack({
     context: project,
     entry: './page.mjs',
+    // The page takes pqmagic/webcrypto, and so every algorithm, which is past webpack's own hint of 244 KiB.
+    performance: { maxAssetSize: 500_000, maxEntrypointSize: 500_000 },
     output: { path: join(project, 'out/webpack'), publicPath: '/' },
   });
   writePage('out/webpack', 'main.js');
