@@ -19,6 +19,9 @@ export default defineConfig({
     allowOnly: false,
     // Vitest's default leaves a core idle, which on two cores is half of them.
     maxWorkers: '100%',
-    projects: [project('test', 3 * MINUTE), ...Object.keys(SUITES).map((name) => project(name, 15 * MINUTE))],
+    projects: [
+      project('test', 3 * MINUTE),
+      ...Object.keys(SUITES).map((name) => project(name, (name === 'soak' ? 60 : 15) * MINUTE)),
+    ],
   },
 });

@@ -46,7 +46,7 @@ test('the arm64 addon passes API tests of raw calls, key objects and async work 
   ]) {
     cpSync(join(root, path), join(copy, path), { recursive: true });
   }
-  cpSync(await buildAddon(), join(copy, 'prebuilds/linux-arm64/node.napi.armv8.node'));
+  cpSync(await buildAddon(), join(copy, 'build/Release/pqmagic.node'));
 
   const launcher = `#!/bin/sh\nexec qemu-aarch64 -cpu max,pauth=off -L /usr/aarch64-linux-gnu '${fetchNode()}' "$@"\n`;
   writeFileSync(join(copy, 'node'), launcher, { mode: 0o755 });
