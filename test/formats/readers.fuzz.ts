@@ -5,6 +5,7 @@ import { deepStrictEqual, ok } from 'node:assert';
 import { expect, test } from 'vitest';
 import { PqError } from '../../lib/checks/errors.ts';
 import { decodeKey, decryptKey, encodeDer, encodeJwk, type KeyParts } from '../../lib/keys/key-files.ts';
+import { algorithmNamed } from '../../lib/table/algorithms.ts';
 import { encrypted } from './pbes2.ts';
 import { concat, DER_NAMES, formsOf, LENGTHS, NAMES, partsOf, pem, tlv } from './samples.ts';
 
@@ -140,11 +141,13 @@ async function check({ passphrase, ...source }) {
   for (const [part, bytes] of Object.entries(present)) {
     deepStrictEqual([bytes.length, bytes.buffer.byteLength], Array(2).fill(LENGTHS[algorithm][part]));
     // Nothing is invented: each part is in the input, as another decoder sees it.
-    const input = source.jwk ? Buffer.from(source.jwk[part === 'seed' ? 'priv' : 'pub'], 'base64url') : source.der;
+    const input = source.jwk ? Buffer.from(source.jwk[part === 'publicKey' ? 'pub' : 'priv'], 'base64url') : source.der;
     if (input && !passphrase) ok(Buffer.from(input).includes(bytes));
   }
   const written = ['seed', 'secretKey', 'publicKey'].find((part) => parts[part]);
-  deepStrictEqual(decodeKey('read', { der: encodeDer(parts) }), { algorithm, [written]: parts[written] });
+  if (algorithmNamed(algorithm).oid)
+    deepStrictEqual(decodeKey('read', { der: encodeDer(parts) }), { algorithm, [written]: parts[written] });
+  else deepStrictEqual(decodeKey('read', { jwk: encodeJwk('write', parts) }), parts);
   return true;
 }
 
