@@ -19,11 +19,31 @@ interface Inside {
  * function, which such libraries pass on unwrapped, and it shows nothing to a console.
  */
 const TOKEN = Symbol('pqmagic key');
-const insides = new WeakMap<object, Inside>();
+
+class Blank {
+  constructor() {
+    // biome-ignore lint/correctness/noConstructorReturn: the subclass's private field goes on this function.
+    return () => {};
+  }
+}
+
+/** A private field, because an entry in a WeakMap costs a tenth of an ML-KEM key pair. */
+class Token extends Blank {
+  readonly #inside: Inside;
+
+  constructor(inside: Inside) {
+    super();
+    this.#inside = inside;
+  }
+
+  static open(token: unknown): Inside | undefined {
+    return typeof token === 'function' && #inside in token ? token.#inside : undefined;
+  }
+}
 
 function insideOf(value: unknown): Inside | undefined {
   if (typeof value !== 'object' || value === null || isBytes(value)) return undefined;
-  return insides.get((value as Record<symbol, object>)[TOKEN]);
+  return Token.open((value as Record<symbol, unknown>)[TOKEN]);
 }
 
 /** The material of a key object. Anything else has none. */
@@ -46,9 +66,7 @@ export class KeyObject<Kind> implements Key<Kind> {
   constructor(kind: Kind, material: Material) {
     this.kind = kind;
     this.algorithm = material.spec.name;
-    const token = () => {};
-    insides.set(token, { material });
-    Object.defineProperty(this, TOKEN, { value: token });
+    Object.defineProperty(this, TOKEN, { value: new Token({ material }) });
     // biome-ignore lint/correctness/noConstructorReturn: a proxy cannot be cloned, so postMessage and IndexedDB throw, where they would keep an empty shell.
     return new Proxy(this, {});
   }
