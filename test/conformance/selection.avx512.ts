@@ -20,9 +20,9 @@ test.each([
   expect(await driverBackends([...prefix(), driver])).toEqual(backends);
 });
 
-test('Node on Nehalem loads the addon and chooses portable', () => {
-  const script = `console.log((await import('./lib/index.ts')).backend().name)`;
+test('Node on Nehalem loads the addon, which offers only portable, and ranks WebAssembly before that', () => {
+  const script = `console.log((await import('./lib/index.ts')).backend().available.join())`;
   const args = [...NEHALEM.slice(1), process.execPath, '--import', 'tsx', '--input-type=module', '--eval', script];
   const { PQMAGIC_BACKEND, ...env } = process.env;
-  expect(execFileSync(NEHALEM[0], args, { env, encoding: 'utf8' })).toBe('portable\n');
+  expect(execFileSync(NEHALEM[0], args, { env, encoding: 'utf8' })).toBe('wasm,portable\n');
 });
