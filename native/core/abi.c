@@ -2,8 +2,7 @@
 #include "ct.h"
 #include "scheme.h"
 
-/* A slot starts with a tag that says what it holds, so that an empty, wiped or mismatched one is never used as a key.
- */
+/* A slot starts with a tag of what it holds, so that an empty, wiped or mismatched one is never used as a key. */
 enum { SLOT_HEADER_BYTES = PQ_ALIGNMENT, SLOT_TAG = 0x70710000 };
 
 static const sponge_kind HASHES[] = {SHA3_256, SHA3_512, SHAKE128, SHAKE256};

@@ -233,7 +233,7 @@ static pq_status public_key(pq_context *context, const pq_scheme *scheme, pq_ite
   const size_t shorts = p->l + p->k;
   mldsa_poly *s = SECRET_ARRAY(context, mldsa_poly, shorts);
   derivation job = {.s = s};
-  job.t0 = SECRET_ARRAY(context, uint8_t, p->k *T0_BYTES);
+  job.t0 = SECRET_ARRAY(context, uint8_t, T0_BYTES * p->k);
   job.tr = SECRET_ARRAY(context, uint8_t, TR_BYTES);
   job.hashing_pk = SECRET_ARRAY(context, pq_sponge, 1);
   const workspace_mark mark = context->workspace.free;

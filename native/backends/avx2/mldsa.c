@@ -3,6 +3,7 @@
 
 #if PQ_HAVE_AVX2
 #include "backends/constants.h"
+#include "backends/widths.h"
 #include "bits.h"
 #include "core/ct.h"
 #include "generated/mldsa_roots.inc"
@@ -233,21 +234,11 @@ PQ_INLINE void unpack_from(mldsa_poly *out, const uint8_t *bytes, unsigned bits,
 }
 
 static void pack(uint8_t *bytes, const mldsa_poly *in, unsigned bits, int32_t top) {
-  if (bits == 3) pack_to(bytes, in, 3, top);
-  if (bits == 4) pack_to(bytes, in, 4, top);
-  if (bits == 10) pack_to(bytes, in, 10, top);
-  if (bits == 13) pack_to(bytes, in, 13, top);
-  if (bits == 18) pack_to(bytes, in, 18, top);
-  if (bits == 20) pack_to(bytes, in, 20, top);
+  WITH_MLDSA_WIDTH(bits, pack_to(bytes, in, WIDTH, top));
 }
 
 static void unpack(mldsa_poly *out, const uint8_t *bytes, unsigned bits, int32_t top) {
-  if (bits == 3) unpack_from(out, bytes, 3, top);
-  if (bits == 4) unpack_from(out, bytes, 4, top);
-  if (bits == 10) unpack_from(out, bytes, 10, top);
-  if (bits == 13) unpack_from(out, bytes, 13, top);
-  if (bits == 18) unpack_from(out, bytes, 18, top);
-  if (bits == 20) unpack_from(out, bytes, 20, top);
+  WITH_MLDSA_WIDTH(bits, unpack_from(out, bytes, WIDTH, top));
 }
 
 static void pack_high(uint8_t *bytes, const mldsa_high *in, unsigned bits) {

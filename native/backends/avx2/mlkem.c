@@ -3,6 +3,7 @@
 
 #if PQ_HAVE_AVX2
 #include "backends/constants.h"
+#include "backends/widths.h"
 #include "bits.h"
 #include "generated/mlkem_roots.inc"
 
@@ -251,10 +252,7 @@ static void compress_to_message(uint8_t *bytes, const mlkem_poly *in) {
 
 static void compress(uint8_t *bytes, const mlkem_poly *in, unsigned bits) {
   if (bits == 1) compress_to_message(bytes, in);
-  if (bits == 4) compress_to(bytes, in, 4);
-  if (bits == 5) compress_to(bytes, in, 5);
-  if (bits == 10) compress_to(bytes, in, 10);
-  if (bits == 11) compress_to(bytes, in, 11);
+  WITH_MLKEM_WIDTH(bits, compress_to(bytes, in, WIDTH));
 }
 
 PQ_INLINE void decompress_from(mlkem_poly *out, const uint8_t *bytes, unsigned bits) {
@@ -278,10 +276,7 @@ static void decompress_message(mlkem_poly *out, const uint8_t *bytes) {
 
 static void decompress(mlkem_poly *out, const uint8_t *bytes, unsigned bits) {
   if (bits == 1) decompress_message(out, bytes);
-  if (bits == 4) decompress_from(out, bytes, 4);
-  if (bits == 5) decompress_from(out, bytes, 5);
-  if (bits == 10) decompress_from(out, bytes, 10);
-  if (bits == 11) decompress_from(out, bytes, 11);
+  WITH_MLKEM_WIDTH(bits, decompress_from(out, bytes, WIDTH));
 }
 
 PQ_TARGET_END

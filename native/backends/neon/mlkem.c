@@ -3,6 +3,7 @@
 
 #if PQ_HAVE_NEON
 #include "backends/constants.h"
+#include "backends/widths.h"
 #include "lanes.h"
 #include "rejection.h"
 #include "generated/mlkem_tables.inc"
@@ -230,10 +231,7 @@ PQ_INLINE void compress_message(uint8_t *restrict bytes, const mlkem_poly *restr
 
 static void compress(uint8_t *bytes, const mlkem_poly *in, unsigned bits) {
   if (bits == 1) compress_message(bytes, in);
-  if (bits == 4) encode_to(bytes, in->c, 4);
-  if (bits == 5) encode_to(bytes, in->c, 5);
-  if (bits == 10) encode_to(bytes, in->c, 10);
-  if (bits == 11) encode_to(bytes, in->c, 11);
+  WITH_MLKEM_WIDTH(bits, encode_to(bytes, in->c, WIDTH));
 }
 
 /* Works on `groups` groups of eight values at a time, which is enough to fill a 16-byte load. */
@@ -249,10 +247,7 @@ PQ_INLINE void decompress_from(mlkem_poly *restrict out, const uint8_t *restrict
 
 static void decompress(mlkem_poly *out, const uint8_t *bytes, unsigned bits) {
   if (bits == 1) decompress_from(out, bytes, 1, 16);
-  if (bits == 4) decompress_from(out, bytes, 4, 4);
-  if (bits == 5) decompress_from(out, bytes, 5, 4);
-  if (bits == 10) decompress_from(out, bytes, 10, 4);
-  if (bits == 11) decompress_from(out, bytes, 11, 4);
+  WITH_MLKEM_WIDTH(bits, decompress_from(out, bytes, WIDTH, 4));
 }
 
 const mlkem_kernels pq_neon_mlkem = {

@@ -1,5 +1,6 @@
 /* ML-KEM's kernels. backend.h has their contracts. */
 #include "backends/constants.h"
+#include "backends/widths.h"
 #include "bits.h"
 #include "core/ct.h"
 #include "kernels.h"
@@ -226,18 +227,12 @@ PQ_INLINE void decompress_from(mlkem_poly *out, const uint8_t *bytes, unsigned b
 
 static void compress(uint8_t *bytes, const mlkem_poly *in, unsigned bits) {
   if (bits == 1) compress_to(bytes, in, 1);
-  if (bits == 4) compress_to(bytes, in, 4);
-  if (bits == 5) compress_to(bytes, in, 5);
-  if (bits == 10) compress_to(bytes, in, 10);
-  if (bits == 11) compress_to(bytes, in, 11);
+  WITH_MLKEM_WIDTH(bits, compress_to(bytes, in, WIDTH));
 }
 
 static void decompress(mlkem_poly *out, const uint8_t *bytes, unsigned bits) {
   if (bits == 1) decompress_from(out, bytes, 1);
-  if (bits == 4) decompress_from(out, bytes, 4);
-  if (bits == 5) decompress_from(out, bytes, 5);
-  if (bits == 10) decompress_from(out, bytes, 10);
-  if (bits == 11) decompress_from(out, bytes, 11);
+  WITH_MLKEM_WIDTH(bits, decompress_from(out, bytes, WIDTH));
 }
 
 const mlkem_kernels pq_portable_mlkem = {
