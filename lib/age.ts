@@ -4,8 +4,8 @@ import { decryption, encryption } from './age/jobs.ts';
 import { encodeIdentity, encodeRecipient, IDENTITY, noIdentity, readKeys, wipeKeys } from './age/key-text.ts';
 import { runStream, runWhole } from './age/run.ts';
 import { utf8 } from './age/sink.ts';
-import { describe, PqError } from './checks/errors.ts';
-import { readOptions } from './checks/options.ts';
+import { PqError } from './checks/errors.ts';
+import { illTyped, readOptions } from './checks/options.ts';
 import {
   type Abortable,
   type ByteStream,
@@ -27,7 +27,7 @@ type OutputStream = typeof globalThis extends { Blob: { prototype: { stream(): i
 
 function wantsArmor(call: string, armor: unknown): boolean {
   if (armor === undefined || typeof armor === 'boolean') return armor === true;
-  throw new PqError('ERR_PQ_OPTION', `${call}: armor must be a boolean, got ${describe(armor)}.`);
+  throw illTyped(call, 'armor', 'a boolean', armor);
 }
 
 /** 'AGE-SECRET-KEY-PQ-1…' */

@@ -1,7 +1,7 @@
 // `pqmagic/utils.js`, which stands in for the entry point of that name in @noble/post-quantum.
 
-import { byteLength, checkBytes, checkLength, copyOf, equalBytes as sameBytes, viewOf } from './checks/bytes.ts';
-import { describe, PqError, passOverflow } from './checks/errors.ts';
+import { checkBytes, checkLength, concat, copyOf, equalBytes as sameBytes, viewOf } from './checks/bytes.ts';
+import { describe, PqError, passOverflow, wrongType } from './checks/errors.ts';
 import type { Bytes } from './checks/value-types.ts';
 import type { Hash } from './noble/noble-types.ts';
 import { readHash } from './noble/prehash.ts';
@@ -36,13 +36,7 @@ export function randomBytes(length = 32): Bytes {
 }
 
 export function concatBytes(...parts: Uint8Array[]): Bytes {
-  const joined = new Uint8Array(parts.reduce((sum, part) => sum + checkBytes('concatBytes', 'each part', part), 0));
-  let at = 0;
-  for (const part of parts) {
-    joined.set(part, at);
-    at += byteLength(part);
-  }
-  return joined;
+  return concat(parts.map((part) => viewOf(part, 0, checkBytes('concatBytes', 'each part', part))));
 }
 
 export const copyBytes = (bytes: Uint8Array): Bytes => copyOf(bytes, checkBytes('copyBytes', 'bytes', bytes));
@@ -58,9 +52,7 @@ type Numbers = ArrayBufferView & { fill(value: number): unknown };
 /** Fills typed arrays, and lists of them, with zeros. */
 export function cleanBytes(...arrays: (Numbers | Numbers[])[]): void {
   for (const array of arrays.flat()) {
-    if (typeof array?.fill !== 'function') {
-      throw new PqError('ERR_PQ_TYPE', `cleanBytes: each array must be a typed array, got ${describe(array)}.`);
-    }
+    if (typeof array?.fill !== 'function') throw wrongType('cleanBytes', 'each array', 'a typed array', array);
     array.fill(0);
   }
 }

@@ -2,7 +2,7 @@
 // and never its text, which may be a secret.
 
 import { bech32 } from '@scure/base';
-import { describe, PqError } from '../checks/errors.ts';
+import { describe, PqError, wrongType } from '../checks/errors.ts';
 import { explain, refuse } from '../encoding/refusal.ts';
 import { type Key, ml_kem768_x25519 } from '../index.ts';
 
@@ -110,8 +110,7 @@ export function noIdentity(subject: string): PqError {
 
 /** The same for the array that is the argument `name` of `call`. It gives at least one key. */
 export function readKeyList(call: string, name: string, role: Role, list: unknown): Uint8Array[] {
-  if (!Array.isArray(list))
-    throw new PqError('ERR_PQ_TYPE', `${call}: ${name} must be an array, got ${describe(list)}.`);
+  if (!Array.isArray(list)) throw wrongType(call, name, 'an array', list);
   if (list.length === 0) throw new PqError('ERR_PQ_LENGTH', `${call}: ${name} must not be empty.`);
   const keys: Uint8Array[] = [];
   try {

@@ -1,19 +1,15 @@
 // Feeds a job, in one call or from a stream.
 
-import { byteLength, checkBytes, copyOf, viewOf } from '../checks/bytes.ts';
-import { PqError } from '../checks/errors.ts';
+import { checkBytes, concat, copyOf, viewOf } from '../checks/bytes.ts';
 import type { Signal } from '../checks/value-types.ts';
 import { explain } from '../encoding/refusal.ts';
 import { onAbort } from '../engine/abort.ts';
 import { chosenEngine } from '../engine/backends.ts';
 import { PIECE_COST } from '../engine/scheduler.ts';
-import { type Source, takeSource } from '../engine/source.ts';
+import { CHUNK_COST, checkAttached, type Source, takeSource } from '../engine/source.ts';
 import type { Bytes } from '../index.ts';
 import { hybrid } from '../schemes/hybrid.ts';
-import { concat, type Job, type Sink } from './sink.ts';
-
-/** What a chunk of the source costs apart from its bytes, in microseconds. */
-const CHUNK_COST = 2;
+import type { Job, Sink } from './sink.ts';
 
 const collectInto = (pieces: Bytes[]): Sink<Bytes> => ({
   write(piece) {
@@ -82,7 +78,7 @@ function streamOf(call: string, name: string, source: Source, pieces: Bytes[], {
         const size = nextSize(job, length - at);
         await spend(CHUNK_COST + size * job.byteCost());
         if (stopped) return;
-        if (byteLength(chunk) < length) throw new PqError('ERR_PQ_TYPE', `${call}: a chunk was detached while in use.`);
+        checkAttached(call, chunk, length);
         if (size > 0) job.write(sliceOf(chunk, at, size));
         at += size;
         if (pieces.length > 0) yield;

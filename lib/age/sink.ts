@@ -58,13 +58,3 @@ export class Block {
 }
 
 export const utf8 = (text: string): Bytes => new TextEncoder().encode(text);
-
-export function concat(pieces: readonly Uint8Array[]): Bytes {
-  const whole = allocate(pieces.reduce((sum, piece) => sum + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    whole.set(piece, at);
-    at += piece.length;
-  }
-  return whole;
-}

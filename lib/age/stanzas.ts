@@ -1,13 +1,13 @@
 // The mlkem768x25519 stanza: the file key, sealed to an X-Wing key by HPKE's base mode (RFC 9180, section 5.1).
 
 import { base64nopad } from '@scure/base';
-import { EMPTY } from '../checks/bytes.ts';
+import { concat, EMPTY } from '../checks/bytes.ts';
 import { PqError } from '../checks/errors.ts';
 import { refuse } from '../encoding/refusal.ts';
 import { ml_kem768_x25519 } from '../index.ts';
 import { decodeField, refuseHeader, type Stanza } from './header.ts';
 import { KEY_BYTES, NONCE_BYTES, primitives, TAG_BYTES } from './primitives.ts';
-import { concat, utf8 } from './sink.ts';
+import { utf8 } from './sink.ts';
 
 export const FILE_KEY_BYTES = 16;
 const TYPE = 'mlkem768x25519';

@@ -1,7 +1,7 @@
 // Checks on the caller's byte strings. They read the engine's own view of an array, so they accept one from any realm,
 // ignore an overridden `length`, and run none of the caller's code.
 
-import { describe, PqError, passOverflow } from './errors.ts';
+import { PqError, passOverflow, wrongType } from './errors.ts';
 import type { Bytes } from './value-types.ts';
 
 const typedArray = Object.getPrototypeOf(Uint8Array.prototype);
@@ -36,8 +36,7 @@ function isDetached(bytes: Uint8Array): boolean {
 /** The length of the argument `name` of `call`, which must be bytes. */
 export function checkBytes(call: string, name: string, value: unknown): number {
   if (!isBytes(value)) {
-    const advice = typeof value === 'string' ? ' Encode or decode it first.' : '';
-    throw new PqError('ERR_PQ_TYPE', `${call}: ${name} must be a Uint8Array, got ${describe(value)}.${advice}`);
+    throw wrongType(call, name, 'a Uint8Array', value, typeof value === 'string' ? ' Encode or decode it first.' : '');
   }
   const length = byteLength(value);
   if (length === 0 && isDetached(value)) {
@@ -71,6 +70,20 @@ export function copyOf(bytes: Uint8Array, length = byteLength(bytes)): Bytes {
   const copy = allocate(length);
   copy.set(viewOf(bytes, 0, length));
   return copy;
+}
+
+export const totalLength = (pieces: readonly ArrayLike<number>[]): number =>
+  pieces.reduce((sum, piece) => sum + piece.length, 0);
+
+/** Joins pieces that are pqmagic's own, or views from `viewOf`. */
+export function concat(pieces: readonly ArrayLike<number>[]): Bytes {
+  const whole = allocate(totalLength(pieces));
+  let at = 0;
+  for (const piece of pieces) {
+    whole.set(piece, at);
+    at += piece.length;
+  }
+  return whole;
 }
 
 /**

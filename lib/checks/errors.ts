@@ -42,6 +42,11 @@ export function describe(value: unknown): string {
   return `${/^[AEIO]/.test(type) ? 'an' : 'a'} ${type}`;
 }
 
+/** For the argument `name` of `call`. `advice` starts with a space. */
+export function wrongType(call: string, name: string, expected: string, value: unknown, advice = ''): PqError {
+  return new PqError('ERR_PQ_TYPE', `${call}: ${name} must be ${expected}, got ${describe(value)}.${advice}`);
+}
+
 /** A name that was not recognised. It is repeated only if it is too short to be a misplaced key. */
 export function describeName(value: unknown): string {
   return typeof value === 'string' && value.length <= 20 ? JSON.stringify(value) : describe(value);

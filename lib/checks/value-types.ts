@@ -10,7 +10,7 @@ export interface VerifyOptions {
 }
 
 export interface SignOptions extends VerifyOptions {
-  /** Default: 32 fresh bytes (hedged). `false` signs deterministically. */
+  /** Default: fresh bytes (hedged), 32 for ML-DSA and 16, 24 or 32 for SLH-DSA. `false` signs deterministically. */
   extraEntropy?: Uint8Array | false;
 }
 

@@ -1,7 +1,6 @@
 // The little of DER that key files use. Nothing recurses: a value is entered only where a caller expects it.
 
-import { allocate } from '../checks/bytes.ts';
-import type { Bytes } from '../checks/value-types.ts';
+import { totalLength } from '../checks/bytes.ts';
 import { refuse } from './refusal.ts';
 
 export const INTEGER = 0x02;
@@ -111,11 +110,9 @@ function header(tag: number, length: number): number[] {
   return length < 0x80 ? [tag, length] : [tag, 0x80 + bytes.length, ...bytes];
 }
 
-const size = (der: Der): number => der.reduce((sum, piece) => sum + piece.length, 0);
-
 export function element(tag: number, ...contents: Der[]): Der {
   const pieces = contents.flat();
-  return [header(tag, size(pieces)), ...pieces];
+  return [header(tag, totalLength(pieces)), ...pieces];
 }
 
 export function integer(value: number): Der {
@@ -129,14 +126,4 @@ export function algorithmIdentifier(oid: string, parameters: Der = []): Der {
     digits(arc, 7).map((digit, i, all) => (i < all.length - 1 ? digit | 0x80 : digit)),
   );
   return element(SEQUENCE, element(OID, encoded), parameters);
-}
-
-export function join(der: Der): Bytes {
-  const bytes = allocate(size(der));
-  let at = 0;
-  for (const piece of der) {
-    bytes.set(piece, at);
-    at += piece.length;
-  }
-  return bytes;
 }

@@ -1,7 +1,7 @@
 // Runs any number of checked items, with messages of any length, as requests that each fit the arena.
 
 import { isBytes } from '../checks/bytes.ts';
-import { atIndex, describe, PqError } from '../checks/errors.ts';
+import { atIndex, PqError, wrongType } from '../checks/errors.ts';
 import { MAX_ITEMS } from '../platform/abi.ts';
 import { ARENA_BYTES } from '../platform/binary.ts';
 import type { Engine } from './engine.ts';
@@ -49,8 +49,7 @@ export function checkCount(call: string, name: string, shape: Shape<unknown>, co
 
 /** Takes each element of the caller's array once. Its getters have all run by the time that this returns. */
 export function readList(call: string, name: string, shape: Shape<unknown>, list: unknown): unknown[] {
-  if (!Array.isArray(list))
-    throw new PqError('ERR_PQ_TYPE', `${call}: ${name} must be an array, got ${describe(list)}.`);
+  if (!Array.isArray(list)) throw wrongType(call, name, 'an array', list);
   const values = new Array(checkCount(call, name, shape, list.length));
   for (let index = 0; index < values.length; index++) values[index] = list[index];
   return values;

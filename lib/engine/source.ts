@@ -1,11 +1,19 @@
 // Takes a Node stream, a web stream or any iterable of bytes for one call, which alone reads it and always closes it.
 
-import { isBytes } from '../checks/bytes.ts';
-import { describe, PqError } from '../checks/errors.ts';
+import { byteLength, isBytes } from '../checks/bytes.ts';
+import { PqError, wrongType } from '../checks/errors.ts';
 import type { Signal, WebStream } from '../checks/value-types.ts';
 import { onAbort } from './abort.ts';
 
 type Step = { done?: boolean; value?: unknown };
+
+/** What a chunk costs apart from its bytes. */
+export const CHUNK_COST = 2;
+
+/** Chunks are not copied, so other code may take one away while its reader waits for a turn. */
+export function checkAttached(call: string, chunk: Uint8Array, length: number): void {
+  if (byteLength(chunk) < length) throw new PqError('ERR_PQ_TYPE', `${call}: a chunk was detached while in use.`);
+}
 
 export class Source {
   readonly #next: () => Step | Promise<Step>;
@@ -79,14 +87,13 @@ function destroy(stream: NodeStream): void {
 
 /** Takes the argument `name` of `call`. A stream that another reader has, or had, is refused and left alone. */
 export function takeSource(call: string, name: string, stream: unknown): Source {
-  const wrongType = () => {
+  const notStream = () => {
     const advice = isBytes(stream) ? ' Pass [bytes] for a single chunk.' : '';
-    const expected = 'a stream or an iterable of Uint8Arrays';
-    return new PqError('ERR_PQ_TYPE', `${call}: ${name} must be ${expected}, got ${describe(stream)}.${advice}`);
+    return wrongType(call, name, 'a stream or an iterable of Uint8Arrays', stream, advice);
   };
   const alreadyRead = () =>
     new PqError('ERR_PQ_STATE', `${call}: ${name} is a stream that has already been read, or is being read.`);
-  if (typeof stream !== 'object' || stream === null || ArrayBuffer.isView(stream)) throw wrongType();
+  if (typeof stream !== 'object' || stream === null || ArrayBuffer.isView(stream)) throw notStream();
 
   const web = stream as WebStream;
   if (typeof web.getReader === 'function') {
@@ -107,7 +114,7 @@ export function takeSource(call: string, name: string, stream: unknown): Source 
     throw alreadyRead();
   const iterable = stream as Partial<AsyncIterable<unknown> & Iterable<unknown>>;
   const iterator = iterable[Symbol.asyncIterator]?.() ?? iterable[Symbol.iterator]?.();
-  if (!iterator) throw wrongType();
+  if (!iterator) throw notStream();
   if (taken.has(iterator)) throw alreadyRead();
   taken.add(iterator);
   if (isNode) {

@@ -1,16 +1,12 @@
 // Feeds a stream into a hash on this thread, in constant memory, and in the turns that the scheduler gives.
 
-import { byteLength, checkBytes, viewOf } from '../checks/bytes.ts';
-import { PqError } from '../checks/errors.ts';
+import { checkBytes, viewOf } from '../checks/bytes.ts';
 import { throwIfAborted } from '../checks/options.ts';
 import type { Signal } from '../checks/value-types.ts';
 import type { Engine } from './engine.ts';
 import { BYTE_COST, type Steps } from './request.ts';
 import { PIECE_BYTES } from './shake.ts';
-import type { Source } from './source.ts';
-
-/** What a chunk costs apart from its bytes. */
-const CHUNK_COST = 2;
+import { CHUNK_COST, checkAttached, type Source } from './source.ts';
 
 /** Reads `source` to its end, and runs the steps that `absorb` gives for each piece of it. */
 export async function absorbStream(
@@ -32,7 +28,7 @@ export async function absorbStream(
       const turn = spend((CHUNK_COST + size * BYTE_COST) * engine.slowness);
       if (turn) await turn;
       throwIfAborted(signal);
-      if (byteLength(chunk) < length) throw new PqError('ERR_PQ_TYPE', `${call}: a chunk was detached while in use.`);
+      checkAttached(call, chunk, length);
       if (size > 0) engine.runSteps(call, absorb(viewOf(chunk, at, size)));
     }
   }

@@ -45,10 +45,10 @@ export function readJwk(jwk: object): KeyParts {
   }
 }
 
-export function encodeJwk(caller: string, view: KeyView): Jwk {
+export function encodeJwk(call: string, view: KeyView): Jwk {
   const { algorithm, secretKey, publicKey, [privatePart(algorithm)]: secret } = view;
   if (secretKey && !secret) {
-    throw new PqError('ERR_PQ_NO_SEED', `${caller}: a JWK holds the seed, and this key was imported without one.`);
+    throw new PqError('ERR_PQ_NO_SEED', `${call}: a JWK holds the seed, and this key was imported without one.`);
   }
   const jwk: Jwk = { kty: 'AKP', alg: algorithm, pub: publicKey && encodeBase64(publicKey, true) };
   if (secret) jwk.priv = encodeBase64(secret, true);

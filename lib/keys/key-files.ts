@@ -1,7 +1,7 @@
-// Key files, to and from their parts. `caller` starts each message, as in "ML-KEM-768 importSecretKey".
+// Key files, to and from their parts. `call` starts each message, as in "ML-KEM-768 importSecretKey".
 
 import { checkBytes, copyOf, isBytes } from '../checks/bytes.ts';
-import { describe, describeName, PqError } from '../checks/errors.ts';
+import { describeName, PqError, wrongType } from '../checks/errors.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import { characterCodes } from '../encoding/base64.ts';
 import { malformed, SEQUENCE } from '../encoding/der.ts';
@@ -32,15 +32,11 @@ const SUBJECTS = { der: 'DER', pem: 'PEM', jwk: 'JWK', contents: 'file' };
 
 const isRecord = (value: unknown): value is object => Object.prototype.toString.call(value) === '[object Object]';
 
-function wrongType(caller: string, name: string, expected: string, value: unknown, advice = ''): never {
-  throw new PqError('ERR_PQ_TYPE', `${caller}: ${name} must be ${expected}, got ${describe(value)}.${advice}`);
-}
-
 /** The one member of `source`, read once. */
-function memberOf(caller: string, source: unknown, forms: Form[]): [Form, unknown] {
+function memberOf(call: string, source: unknown, forms: Form[]): [Form, unknown] {
   const expected = `one of ${forms.map((form) => `{ ${form} }`).join(', ')}`;
-  if (!isRecord(source)) wrongType(caller, 'source', expected, source);
-  refuseOtherCopy(caller, 'source', source);
+  if (!isRecord(source)) throw wrongType(call, 'source', expected, source);
+  refuseOtherCopy(call, 'source', source);
   const members = Object.entries(source).filter(([, value]) => value !== undefined);
   const names = members.map(([name]) => name as Form);
   if (names.length === 1 && forms.includes(names[0])) return [names[0], members[0][1]];
@@ -48,18 +44,18 @@ function memberOf(caller: string, source: unknown, forms: Form[]): [Form, unknow
   const got = names.slice(0, 6).map(describeName);
   throw new PqError(
     'ERR_PQ_OPTION',
-    `${caller}: source must be exactly ${expected}, got { ${got.join(', ')} }.${advice}`,
+    `${call}: source must be exactly ${expected}, got { ${got.join(', ')} }.${advice}`,
   );
 }
 
 /** A private copy, made after the limit is checked. `encode` is given where a string will do. */
-function bytesOf(caller: string, name: string, value: unknown, encode?: (text: string) => Bytes): Bytes {
+function bytesOf(call: string, name: string, value: unknown, encode?: (text: string) => Bytes): Bytes {
   if (encode && typeof value === 'string') {
     checkLimit(value.length);
     return encode(value);
   }
-  if (encode && !isBytes(value)) wrongType(caller, name, 'a string or a Uint8Array', value);
-  const length = checkBytes(caller, name, value);
+  if (encode && !isBytes(value)) throw wrongType(call, name, 'a string or a Uint8Array', value);
+  const length = checkBytes(call, name, value);
   checkLimit(length);
   return copyOf(value as Uint8Array, length);
 }
@@ -108,13 +104,14 @@ function readFile(form: Form, bytes: Bytes, kind?: KeyKind): Bytes | object {
 }
 
 /** The same for the member of a source. */
-function unwrap(caller: string, form: Form, value: unknown, kind?: KeyKind): Bytes | object {
+function unwrap(call: string, form: Form, value: unknown, kind?: KeyKind): Bytes | object {
   if (form === 'jwk') {
     const text = typeof value === 'string' || isBytes(value);
     const advice = text ? ' Parse the JSON first, or pass it as { contents }.' : '';
-    return isRecord(value) ? value : wrongType(caller, form, 'an object', value, advice);
+    if (!isRecord(value)) throw wrongType(call, form, 'an object', value, advice);
+    return value;
   }
-  const bytes = bytesOf(caller, form, value, form === 'der' ? undefined : characterCodes);
+  const bytes = bytesOf(call, form, value, form === 'der' ? undefined : characterCodes);
   try {
     return readFile(form, bytes, kind);
   } finally {
@@ -140,20 +137,20 @@ function expect(parts: KeyParts, wanted: Wanted): KeyParts {
 }
 
 /** The parts are fresh arrays, which the caller keeps or wipes. */
-export function decodeKey(caller: string, source: unknown, wanted: Wanted = {}): KeyParts {
-  const [form, value] = memberOf(caller, source, ['pem', 'der', 'jwk', 'contents']);
+export function decodeKey(call: string, source: unknown, wanted: Wanted = {}): KeyParts {
+  const [form, value] = memberOf(call, source, ['pem', 'der', 'jwk', 'contents']);
   try {
-    return expect(partsIn(unwrap(caller, form, value, wanted.kind)), wanted);
+    return expect(partsIn(unwrap(call, form, value, wanted.kind)), wanted);
   } catch (error) {
-    throw explain(`${caller}: this ${SUBJECTS[form]}`, error);
+    throw explain(`${call}: this ${SUBJECTS[form]}`, error);
   }
 }
 
-function passphraseBytes(caller: string, passphrase: unknown): Bytes {
+function passphraseBytes(call: string, passphrase: unknown): Bytes {
   try {
-    return bytesOf(caller, 'passphrase', passphrase, (text) => new (hostGlobal('TextEncoder'))().encode(text));
+    return bytesOf(call, 'passphrase', passphrase, (text) => new (hostGlobal('TextEncoder'))().encode(text));
   } catch (error) {
-    throw explain(`${caller}: passphrase`, error);
+    throw explain(`${call}: passphrase`, error);
   }
 }
 
@@ -176,22 +173,22 @@ async function openDecrypted<Key>(plain: Bytes | undefined, open: (der: Bytes) =
  * is read as it is, as OpenSSL reads it.
  */
 export async function decryptKey<Key>(
-  caller: string,
+  call: string,
   source: unknown,
   passphrase: unknown,
   check: (parts: KeyParts) => Key | Promise<Key>,
 ): Promise<Key> {
-  const [form, value] = memberOf(caller, source, ['pem', 'der', 'contents']);
-  const secret = passphraseBytes(caller, passphrase);
+  const [form, value] = memberOf(call, source, ['pem', 'der', 'contents']);
+  const secret = passphraseBytes(call, passphrase);
   const open = (held: Bytes | object, decrypted: boolean) =>
     check(expect(partsIn(held, decrypted), { kind: 'secret' }));
   let held: Bytes | object | undefined;
   try {
-    held = unwrap(caller, form, value, 'secret');
+    held = unwrap(call, form, value, 'secret');
     if (!isBytes(held) || labelOf(held) !== 'ENCRYPTED PRIVATE KEY') return await open(held, false);
-    return await openDecrypted(await decrypt(caller, held, secret), (plain) => open(plain, true));
+    return await openDecrypted(await decrypt(call, held, secret), (plain) => open(plain, true));
   } catch (error) {
-    throw explain(`${caller}: this ${SUBJECTS[form]}`, error);
+    throw explain(`${call}: this ${SUBJECTS[form]}`, error);
   } finally {
     secret.fill(0);
     if (isBytes(held)) held.fill(0);
@@ -206,14 +203,14 @@ export function encodePem(parts: KeyView): string {
 }
 
 /** Copies its inputs before it first waits. */
-export async function encryptKey(caller: string, parts: KeyView, passphrase: unknown): Promise<string> {
-  const secret = passphraseBytes(caller, passphrase);
+export async function encryptKey(call: string, parts: KeyView, passphrase: unknown): Promise<string> {
+  const secret = passphraseBytes(call, passphrase);
   // Most often an unset variable, and the file would only look protected.
-  if (secret.length === 0) throw new PqError('ERR_PQ_PASSPHRASE', `${caller}: passphrase must not be empty.`);
+  if (secret.length === 0) throw new PqError('ERR_PQ_PASSPHRASE', `${call}: passphrase must not be empty.`);
   let der: Bytes | undefined;
   try {
-    der = encodeDer(parts, caller);
-    return writePem('ENCRYPTED PRIVATE KEY', await encrypt(caller, der, secret));
+    der = encodeDer(parts, call);
+    return writePem('ENCRYPTED PRIVATE KEY', await encrypt(call, der, secret));
   } finally {
     secret.fill(0);
     der?.fill(0);

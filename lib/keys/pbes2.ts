@@ -1,5 +1,6 @@
 // Encrypted PKCS#8 (RFC 8018): PBES2 with PBKDF2 and AES-CBC, which the platform's WebCrypto computes.
 
+import { concat } from '../checks/bytes.ts';
 import { PqError } from '../checks/errors.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import {
@@ -7,7 +8,6 @@ import {
   element,
   INTEGER,
   integer,
-  join,
   malformed,
   NULL,
   OCTET_STRING,
@@ -78,7 +78,7 @@ function readEncrypted(der: Uint8Array): [Scheme, cipherText: Bytes] {
   return [{ hash, salt, iterations, keyLength, iv }, cipherText];
 }
 
-async function deriveKey(caller: string, passphrase: Bytes, scheme: Scheme, usage: KeyUsage): Promise<CryptoKey> {
+async function deriveKey(call: string, passphrase: Bytes, scheme: Scheme, usage: KeyUsage): Promise<CryptoKey> {
   const { hash, salt, iterations, keyLength } = scheme;
   const cipher = { name: 'AES-CBC', length: 8 * keyLength };
   try {
@@ -86,36 +86,36 @@ async function deriveKey(caller: string, passphrase: Bytes, scheme: Scheme, usag
     return await crypto.subtle.deriveKey({ name: 'PBKDF2', hash, salt, iterations }, material, cipher, false, [usage]);
   } catch {
     // Pages served over plain HTTP have no crypto.subtle, and Chromium has no AES-192.
-    throw new PqError('ERR_PQ_BACKEND', `${caller}: this needs PBKDF2 and AES-${cipher.length} from crypto.subtle.`);
+    throw new PqError('ERR_PQ_BACKEND', `${call}: this needs PBKDF2 and AES-${cipher.length} from crypto.subtle.`);
   }
 }
 
 /** What `der` decrypts to, or undefined if its padding is wrong. The caller must not let anyone learn which. */
-export async function decrypt(caller: string, der: Uint8Array, passphrase: Bytes): Promise<Bytes | undefined> {
+export async function decrypt(call: string, der: Uint8Array, passphrase: Bytes): Promise<Bytes | undefined> {
   const [scheme, cipherText] = readEncrypted(der);
-  const key = await deriveKey(caller, passphrase, scheme, 'decrypt');
+  const key = await deriveKey(call, passphrase, scheme, 'decrypt');
   return crypto.subtle.decrypt({ name: 'AES-CBC', iv: scheme.iv }, key, cipherText).then(
     (plain) => new Uint8Array(plain),
     () => undefined,
   );
 }
 
-export async function encrypt(caller: string, pkcs8: Bytes, passphrase: Bytes): Promise<Bytes> {
+export async function encrypt(call: string, pkcs8: Bytes, passphrase: Bytes): Promise<Bytes> {
   const [salt, iv] = [new Uint8Array(BLOCK), new Uint8Array(BLOCK)];
   const source = hostRandom();
   try {
     source.getRandomValues(salt);
     source.getRandomValues(iv);
   } catch {
-    throw new PqError('ERR_PQ_RANDOM', `${caller}: crypto.getRandomValues failed.`);
+    throw new PqError('ERR_PQ_RANDOM', `${call}: crypto.getRandomValues failed.`);
   }
   const scheme = { hash: HASHES[HMAC_SHA256], salt, iterations: ITERATIONS, keyLength: 32, iv };
-  const key = await deriveKey(caller, passphrase, scheme, 'encrypt');
+  const key = await deriveKey(call, passphrase, scheme, 'encrypt');
   const cipherText = new Uint8Array(await crypto.subtle.encrypt({ name: 'AES-CBC', iv }, key, pkcs8));
 
   const hash = algorithmIdentifier(HMAC_SHA256, element(NULL));
   const kdf = algorithmIdentifier(PBKDF2, element(SEQUENCE, element(OCTET_STRING, [salt]), integer(ITERATIONS), hash));
   const cipher = algorithmIdentifier(AES_256_CBC, element(OCTET_STRING, [iv]));
   const identifier = algorithmIdentifier(PBES2, element(SEQUENCE, kdf, cipher));
-  return join(element(SEQUENCE, identifier, element(OCTET_STRING, [cipherText])));
+  return concat(element(SEQUENCE, identifier, element(OCTET_STRING, [cipherText])));
 }

@@ -1,6 +1,7 @@
 // PKCS#8, SPKI and the key in a certificate: RFC 9881 for ML-DSA, RFC 9909 for SLH-DSA, RFC 9935 for
 // ML-KEM, and the X-Wing draft.
 
+import { concat } from '../checks/bytes.ts';
 import { PqError } from '../checks/errors.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import {
@@ -10,7 +11,6 @@ import {
   element,
   INTEGER,
   integer,
-  join,
   malformed,
   OCTET_STRING,
   SEQUENCE,
@@ -143,15 +143,15 @@ export function readDer(der: Uint8Array, decrypted = false): KeyParts {
 }
 
 /** PKCS#8 of the seed, else of the expanded key, else SPKI. */
-export function encodeDer({ algorithm, seed, secretKey, publicKey }: KeyView, caller = `${algorithm} export`): Bytes {
+export function encodeDer({ algorithm, seed, secretKey, publicKey }: KeyView, call = `${algorithm} export`): Bytes {
   const { oid, family } = algorithmNamed(algorithm);
   if (oid === undefined) {
     const advice = "Export it as 'jwk' or 'raw'.";
-    throw new PqError('ERR_PQ_OPTION', `${caller}: no standard gives an ${algorithm} key a DER or PEM form. ${advice}`);
+    throw new PqError('ERR_PQ_OPTION', `${call}: no standard gives an ${algorithm} key a DER or PEM form. ${advice}`);
   }
   const identifier = algorithmIdentifier(oid);
   const secret = family.stored === 'secretKey' ? secretKey : (seed ?? secretKey);
-  if (!secret) return join(element(SEQUENCE, identifier, element(BIT_STRING, [[0], publicKey ?? []])));
+  if (!secret) return concat(element(SEQUENCE, identifier, element(BIT_STRING, [[0], publicKey ?? []])));
   const choice = family.stored === 'choice' ? element(seed ? SEED : OCTET_STRING, [secret]) : [secret];
-  return join(element(SEQUENCE, integer(0), identifier, element(OCTET_STRING, choice)));
+  return concat(element(SEQUENCE, integer(0), identifier, element(OCTET_STRING, choice)));
 }

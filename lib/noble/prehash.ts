@@ -1,7 +1,7 @@
 // The hash functions that noble's callers hand over, for HashML-DSA and HashSLH-DSA.
 
 import { checkBytes, checkLength, equalBytes, isBytes } from '../checks/bytes.ts';
-import { describe, PqError } from '../checks/errors.ts';
+import { describe, PqError, wrongType } from '../checks/errors.ts';
 import { HASH_ARC, HASHES } from '../schemes/dsa-items.ts';
 import type { Hash } from './noble-types.ts';
 
@@ -11,9 +11,7 @@ export const strengthOf = (digestBytes: number): number => 4 * digestBytes;
 /** Checks that `hash` is one that the standards name, and is at least `strength` bits strong. */
 export function readHash(call: string, hash: Hash, strength: number) {
   const expected = 'a SHA-2, SHA-3 or SHAKE function with an oid, as @noble/hashes has them';
-  if (typeof hash !== 'function') {
-    throw new PqError('ERR_PQ_TYPE', `${call}: hash must be ${expected}, got ${describe(hash)}.`);
-  }
+  if (typeof hash !== 'function') throw wrongType(call, 'hash', expected, hash);
   const { oid, outputLen } = hash;
   const known = Object.entries(HASHES).find(
     ([, [id]]) => isBytes(oid) && equalBytes(oid, Uint8Array.of(...HASH_ARC, id)),

@@ -1,6 +1,6 @@
 // Key files whose algorithm is not known beforehand, and encrypted ones.
 
-import { describe, PqError } from '../checks/errors.ts';
+import { PqError, wrongType } from '../checks/errors.ts';
 import { chosenEngine } from '../engine/backends.ts';
 import { refuseOtherCopy } from '../keys/identify.ts';
 import { decodeKey, decryptKey, encryptKey, type KeyParts } from '../keys/key-files.ts';
@@ -46,7 +46,7 @@ export async function encryptSecretKey(
   const material = materialOf(key);
   if (!material) {
     refuseOtherCopy(call, 'key', key);
-    throw new PqError('ERR_PQ_TYPE', `${call}: key must be a key object, got ${describe(key)}.`);
+    throw wrongType(call, 'key', 'a key object', key);
   }
   if (!material.secret) {
     throw new PqError(

@@ -1,7 +1,7 @@
 // A signature scheme's raw calls and batches.
 
 import { byteLength, checkBytes, copyOf, EMPTY, isBytes } from '../checks/bytes.ts';
-import { atIndex, describe, PqError, rejecting } from '../checks/errors.ts';
+import { atIndex, PqError, rejecting, wrongType } from '../checks/errors.ts';
 import { type Options, readOptions } from '../checks/options.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import { checkSize, mapItems, newBatch, type Runner, readList, runBatch, runOne } from '../engine/batch.ts';
@@ -24,8 +24,7 @@ import type { Dsa, SignedBy } from './scheme-types.ts';
 /** Runs an item's getters, if it has any. */
 function readSigned(call: string, item: unknown, index: number): SignedBy {
   if (typeof item !== 'object' || item === null) {
-    const expected = '{ signature, message, publicKey }';
-    throw atIndex(new PqError('ERR_PQ_TYPE', `${call}: each item must be ${expected}, got ${describe(item)}.`), index);
+    throw atIndex(wrongType(call, 'each item', '{ signature, message, publicKey }', item), index);
   }
   const { signature, message, publicKey, context } = item as SignedBy;
   return { signature, message, publicKey, context };

@@ -1,7 +1,7 @@
 // Raw keys as arguments: checking their lengths, and preparing them for the length of a batch.
 
 import { checkBytes, checkLength, copyOf, isBytes, viewOf } from '../checks/bytes.ts';
-import { PqError } from '../checks/errors.ts';
+import { PqError, wrongType } from '../checks/errors.ts';
 import type { Batch } from '../engine/batch.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Item } from '../engine/request.ts';
@@ -40,8 +40,7 @@ export function rawKeyLength(call: string, name: string, value: unknown): number
   if (isBytes(value)) return checkBytes(call, name, value);
   if (!materialOf(value)) {
     refuseOtherCopy(call, name, value);
-    if (typeof value === 'string')
-      throw new PqError('ERR_PQ_TYPE', `${call}: ${name} must be a Uint8Array, got a string. ${FILE_ADVICE}`);
+    if (typeof value === 'string') throw wrongType(call, name, 'a Uint8Array', value, ` ${FILE_ADVICE}`);
     return checkBytes(call, name, value);
   }
   throw new PqError(

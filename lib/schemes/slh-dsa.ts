@@ -2,7 +2,7 @@
 // message, then the subtrees side by side, then the signature from those. Steps take raw keys, since preparing one is
 // as slow as making it, and cannot be cut up.
 
-import { allocate, copyOf, EMPTY, equalBytes, isBytes, viewOf } from '../checks/bytes.ts';
+import { allocate, concat, copyOf, EMPTY, equalBytes, isBytes, viewOf } from '../checks/bytes.ts';
 import { PqError } from '../checks/errors.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import { randomBytes } from '../engine/random.ts';
@@ -29,12 +29,7 @@ function* readMessage({ message, messageLength }: Item, absorb: (piece: Uint8Arr
 
 /** The last step of an operation, which takes the results of those before it in place of a message. */
 function fromResults<Result>(last: Shape<Result>, key: Uint8Array, input: Uint8Array, results: Bytes[]) {
-  const joined = new Uint8Array(results.reduce((sum, { length }) => sum + length, 0));
-  let at = 0;
-  for (const result of results) {
-    joined.set(result, at);
-    at += result.length;
-  }
+  const joined = concat(results);
   return step(last, new Item(key, input, joined, joined.length, EMPTY, Flag.precomputed));
 }
 

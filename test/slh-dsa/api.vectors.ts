@@ -1,7 +1,8 @@
 // Published keys, certificates and signatures, through the public API.
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { DerReader, element, join, SEQUENCE } from '../../lib/encoding/der.ts';
+import { concat } from '../../lib/checks/bytes.ts';
+import { DerReader, element, SEQUENCE } from '../../lib/encoding/der.ts';
 import { importKey } from '../../lib/index.ts';
 import { HASHES } from '../api/hashes.ts';
 import { hex, throws } from '../api/table.ts';
@@ -16,7 +17,7 @@ const fromPem = (text) => Buffer.from(text.replace(/-----.*?-----/g, ''), 'base6
 
 function expectSelfSigned(der) {
   const certificate = new DerReader(der).sequence();
-  const body = join(element(SEQUENCE, [certificate.read(SEQUENCE)]));
+  const body = concat(element(SEQUENCE, [certificate.read(SEQUENCE)]));
   certificate.read(SEQUENCE);
   const signature = certificate.bits();
   const key = importKey({ der });
