@@ -119,8 +119,8 @@ export function createSubtle(names: ReadonlySet<string>, platform: Platform): Me
       if (algorithmNamed<DsaAlgorithm>(object.algorithm).cost.sign <= PIECE_COST) {
         return failingAs('OperationError', () => object.sign(message, options).buffer);
       }
-      // This would hold up the event loop. WebCrypto lets the caller change its data as soon as the call returns.
-      return object.signAsync(message.slice(), options).then(
+      // Signing at once would hold up the event loop.
+      return object.signAsync(message, options).then(
         ({ buffer }) => buffer,
         (error) => rethrowAs('OperationError', error),
       );

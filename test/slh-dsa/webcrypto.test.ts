@@ -34,6 +34,16 @@ test('a key passes through each of its formats, and has no raw-seed', async () =
   });
 });
 
+test('the data and context may be changed as soon as sign returns', async () => {
+  const { privateKey, publicKey } = await subtle.generateKey(name, false, ['sign', 'verify']);
+  const [data, context] = [bytes(40), bytes(3)];
+  const signing = subtle.sign({ name, context }, privateKey, data);
+  const [signed, signedContext] = [data.slice(), context.slice()];
+  data.fill(0);
+  context.fill(0);
+  expect(await subtle.verify({ name, context: signedContext }, publicKey, await signing, signed)).toBe(true);
+});
+
 test('unmodified @peculiar/x509 issues a certificate', async () => {
   install();
   const signingAlgorithm = { name: 'SLH-DSA-SHA2-128s' };
