@@ -4,8 +4,8 @@ import * as need from './needs.ts';
 
 const STATIC: Record<string, Job> = {
   lint: {
-    about: 'Biome and clang-format',
-    needs: [need.program('clang-format', 'pip install clang-format')],
+    about: 'Biome, clang-format and ShellCheck',
+    needs: [need.program('clang-format', 'pip install clang-format'), need.debian('shellcheck')],
     command: script('scripts/check/lint.ts'),
   },
   types: { about: 'TypeScript', command: ['node_modules/typescript/bin/tsc'] },
