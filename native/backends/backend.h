@@ -42,6 +42,8 @@ typedef struct {
   void (*permute)(uint64_t *const *states, size_t count);
   /* With AVX-512, a number of states that takes little over half as long as `lanes` do, or 0 if there is none. */
   size_t narrow;
+  /* The fewest bulk jobs for which to leave `narrow`. Short of that, keeping serial hashes moving matters more. */
+  size_t backlog;
 } keccak_kernels;
 
 /* ---- ML-KEM, FIPS 203 */

@@ -46,8 +46,9 @@ bool pq_cpu_has_sha(void);
 /* What pq_cpu_has_avx2 asks for, and AVX-512 F, DQ, VL and IFMA. */
 bool pq_cpu_has_ifma(void);
 
-/* The family of an AMD CPU, or 0 for any other. It may decide speed, but never which instructions run. */
-enum { AMD_ZEN_5 = 0x1a };
+/* The family of an AMD CPU, or 0 for any other. It may decide speed, but never which instruction sets are used.
+ * Zen 3 has the family of Zen 4, and no AVX-512. */
+enum { AMD_ZEN_4 = 0x19, AMD_ZEN_5 = 0x1a };
 unsigned pq_cpu_amd_family(void);
 #endif
 #endif

@@ -133,7 +133,9 @@ PQ_INLINE size_t width(const pq_lanes *lanes) {
   const size_t chains = lanes->chains.count, bulk = lanes->bulk.count;
   if (!PQ_HAVE_AVX512 || narrow == 0) return wide;
   if (chains + bulk < wide) return narrow;
-  if (chains == 0 || chains >= narrow) return wide;
+  if (chains >= narrow) return wide;
+  if (bulk < lanes->keccak->backlog) return narrow;
+  if (chains == 0) return wide;
   /* A bulk job is a few blocks long, and three run beside each block of the hash. */
   const size_t blocks = lanes->chains.first->input_left / SHAKE256_RATE + 1;
   return bulk >= 2 * blocks ? wide : narrow;

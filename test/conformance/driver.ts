@@ -5,8 +5,9 @@ import { build, type Program } from '../../scripts/build/native.ts';
 import { list } from '../../scripts/build/sources.js';
 import type { Executor } from './calls.ts';
 
-export function buildDriver(options: Omit<Program, 'sources'> = {}) {
-  return build({ sources: ['test/native/driver.c', ...list('test/native', /\/kernels\w*\.c$/)], ...options });
+export function buildDriver({ sources = [], ...options }: Partial<Program> = {}) {
+  const kernelTests = list('test/native', /\/kernels\w*\.c$/);
+  return build({ sources: ['test/native/driver.c', ...kernelTests, ...sources], ...options });
 }
 
 /** Runs a command, such as [emulator, ...its options, driver, 'kernels', 'neon'], and gives its standard output. */

@@ -2,6 +2,7 @@
  *
  *   driver backends           the back ends that run here, best first
  *   driver kernels BACKEND    the kernel tests
+ *   driver hashes BACKEND     those of Keccak and SHA-2 alone
  *   driver field BACKEND      the digest of ML-DSA's field functions
  *   driver faults BACKEND     breaks each kind of kernel in turn, to show that the tests and the self-test notice
  *   driver serve BACKEND      runs the frames on standard input (test/conformance/driver.ts has the format)
@@ -132,15 +133,16 @@ int main(int argc, char **argv) {
     }
     return 0;
   }
-  if (argc != 3) die("usage: driver backends | driver kernels|field|faults|serve BACKEND");
+  if (argc != 3) die("usage: driver backends | driver kernels|hashes|field|faults|serve BACKEND");
   uint32_t id = 0;
   while (id < PQ_BACKEND_COUNT && strcmp(argv[2], NAMES[id]) != 0) id++;
   /* Untested, so that the kernel tests can say what is wrong with a back end that fails its self-test. */
   backend = pq_find_backend(id);
   if (backend == NULL) die("that back end does not run here");
 
-  if (strcmp(argv[1], "kernels") == 0) {
-    const size_t failures = test_kernels(backend);
+  const bool hashes = strcmp(argv[1], "hashes") == 0;
+  if (hashes || strcmp(argv[1], "kernels") == 0) {
+    const size_t failures = hashes ? test_hashes(backend) : test_kernels(backend);
     printf("%zu failures\n", failures);
     return failures != 0;
   }

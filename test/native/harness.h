@@ -20,6 +20,8 @@ void report_failure(const char *what);
 
 /* Compares every kernel with the portable one. Returns the number of failed checks. */
 size_t test_kernels(const pq_backend *backend);
+/* The same for Keccak and SHA-2 alone. */
+size_t test_hashes(const pq_backend *backend);
 
 /* The digest of CCTV's ML-DSA field test. */
 void field_digest(const pq_backend *backend, uint8_t *digest);

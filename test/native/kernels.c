@@ -95,12 +95,17 @@ static void test_wipe(const pq_backend *backend) {
   }
 }
 
-size_t test_kernels(const pq_backend *backend) {
+size_t test_hashes(const pq_backend *backend) {
   failures = 0;
-  test_wipe(backend);
   test_keccak(backend->keccak);
+  test_slhdsa(backend->slhdsa());
+  return failures;
+}
+
+size_t test_kernels(const pq_backend *backend) {
+  test_hashes(backend);
+  test_wipe(backend);
   test_mlkem(backend->mlkem);
   test_mldsa(backend->mldsa);
-  test_slhdsa(backend->slhdsa());
   return failures;
 }

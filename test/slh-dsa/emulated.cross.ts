@@ -1,15 +1,14 @@
 // Each choice of SHA-2 and Keccak kernels that only an emulator has here, against the kernel tests and NIST's vectors.
 import { describe, expect, test } from 'vitest';
-import { build, compile, coreSources, crossClang } from '../../scripts/build/native.ts';
-import { list } from '../../scripts/build/sources.js';
+import { compile, coreSources, crossClang } from '../../scripts/build/native.ts';
 import { buildDriver, capture, driverExecutor } from '../conformance/driver.ts';
 import { qemuArm, qemuRiscv } from '../safety/builds.ts';
 import { FEW_CASES, testSlhVectors } from './acvp.ts';
 
 const ARM = { toolchain: crossClang('aarch64'), flags: ['-static'] };
 const arm = await buildDriver(ARM);
-const armWithoutSha2 = await build({
-  sources: ['test/native/driver.c', ...list('test/native', /\/kernels\w*\.c$/), 'test/slh-dsa/without_sha2.c'],
+const armWithoutSha2 = await buildDriver({
+  sources: ['test/slh-dsa/without_sha2.c'],
   toolchain: ARM.toolchain,
   flags: ['-static', '-Wl,--wrap=getauxval'],
   core: await compile(coreSources(), ARM.toolchain),

@@ -1,140 +1,10 @@
 /* Keccak-f[1600] on 1, 2, 4 or 8 states, which stay in registers for all 24 rounds.
  *
- * Macros take a width `w` (x, y or z, as in xmm) and register numbers:
- *   0 to 24    word x + 5y of every state, one state to each 64-bit element
- *   25 to 31   theta's column parities, then chi's copies
- *   24 to 31   scratch for the transposes, so word 24 is loaded last and stored first
- *
- * A round is 90 operations and 15 copies, which renaming makes free. Each rotation of rho writes to the register that
- * pi names, so a round ends with every word at home and the loop is one round long. Intel rotates 512 bits on only one
- * of its two ports, so three of theta's five columns wait to be dealt between the rotations and fill the other. */
+ * Registers 24 to 31 are scratch for the transposes, so word 24 is loaded last and stored first. */
 #include "backends/asm.h"
 
 #if PQ_HAVE_AVX512
-
-/* The parity of each column, and three of those rotated by one. R0 takes the place of C0. */
-#define C0 25
-#define C1 26
-#define C2 27
-#define C3 28
-#define C4 29
-#define R0 25
-#define R3 30
-#define R4 29
-#define SPARE 31
-
-.macro copy w, from, to
-  vmovdqa64 %\w\()mm\from, %\w\()mm\to
-.endm
-
-.macro rotate w, from, bits, to
-  vprolq $(\bits), %\w\()mm\from, %\w\()mm\to
-.endm
-
-/* a ^= b ^ c */
-.macro xor3 w, a, b, c
-  vpternlogq $(0x96), %\w\()mm\c, %\w\()mm\b, %\w\()mm\a
-.endm
-
-/* a ^= ~b & c */
-.macro xor_and_not w, a, b, c
-  vpternlogq $(0xd2), %\w\()mm\c, %\w\()mm\b, %\w\()mm\a
-.endm
-
-.macro parity w, to, a, b, c, d, e
-  copy \w, \a, \to
-  xor3 \w, \to, \b, \c
-  xor3 \w, \to, \d, \e
-.endm
-
-/* theta on a whole column, from the parities to its left and right. */
-.macro theta w, left, right, words:vararg
-  rotate \w, \right, 1, SPARE
-  .irp word, \words
-    xor3 \w, \word, \left, SPARE
-  .endr
-.endm
-
-/* rho and pi on one word. If its column's theta was put off until now, that comes first. */
-.macro rho_pi w, from, bits, to
-  .if \from % 5 == 2
-    xor3 \w, \from, C1, R3
-  .elseif \from % 5 == 3
-    xor3 \w, \from, C2, R4
-  .elseif \from % 5 == 4
-    xor3 \w, \from, C3, R0
-  .endif
-  rotate \w, \from, \bits, \to
-.endm
-
-/* chi on a row. With `b_is_spare`, its second word starts in SPARE. */
-.macro chi w, a, b, c, d, e, b_is_spare=0
-  copy \w, \a, C0
-  .if \b_is_spare
-    copy \w, SPARE, \b
-  .else
-    copy \w, \b, SPARE
-  .endif
-  xor_and_not \w, \a, \b, \c
-  xor_and_not \w, \b, \c, \d
-  xor_and_not \w, \c, \d, \e
-  xor_and_not \w, \d, \e, C0
-  xor_and_not \w, \e, C0, SPARE
-.endm
-
-/* All the rounds, on registers of `elements` states. Uses rax and rcx. */
-.macro rounds w, elements
-  lea PQ_SYMBOL(pq_keccak_constants) + 8 * 24(%rip), %rax
-  mov $(-24), %rcx
-  .p2align 4
-1:
-  /* The rows come in the order that chi finishes them. */
-  parity \w, C1, 1, 21, 16, 6, 11
-  parity \w, C4, 4, 24, 19, 9, 14
-  parity \w, C0, 0, 20, 15, 5, 10
-  parity \w, C2, 2, 22, 17, 7, 12
-  parity \w, C3, 3, 23, 18, 8, 13
-  theta \w, C0, C2, 6, 21, 16, 11, 1
-  theta \w, C4, C1, 20, 15, 5, 10, 0
-  rotate \w, C4, 1, R4
-  rotate \w, C0, 1, R0
-  rotate \w, C3, 1, R3
-
-  /* pi is one cycle of 24 words. Going round it backwards, each word lands where the one before has just left. */
-  rho_pi \w, 6, 44, SPARE
-  rho_pi \w, 9, 20, 6
-  rho_pi \w, 22, 61, 9
-  rho_pi \w, 14, 39, 22
-  rho_pi \w, 20, 18, 14
-  rho_pi \w, 2, 62, 20
-  rho_pi \w, 12, 43, 2
-  rho_pi \w, 13, 25, 12
-  rho_pi \w, 19, 8, 13
-  rho_pi \w, 23, 56, 19
-  rho_pi \w, 15, 41, 23
-  rho_pi \w, 4, 27, 15
-  rho_pi \w, 24, 14, 4
-  rho_pi \w, 21, 2, 24
-  rho_pi \w, 8, 55, 21
-  rho_pi \w, 16, 45, 8
-  rho_pi \w, 5, 36, 16
-  rho_pi \w, 3, 28, 5
-  rho_pi \w, 18, 21, 3
-  rho_pi \w, 17, 15, 18
-  rho_pi \w, 11, 10, 17
-  rho_pi \w, 7, 6, 11
-  rho_pi \w, 10, 3, 7
-  rho_pi \w, 1, 1, 10
-
-  chi \w, 0, 1, 2, 3, 4, 1
-  vpxorq (%rax,%rcx,8){1to\elements}, %\w\()mm0, %\w\()mm0 /* iota */
-  chi \w, 20, 21, 22, 23, 24
-  chi \w, 15, 16, 17, 18, 19
-  chi \w, 5, 6, 7, 8, 9
-  chi \w, 10, 11, 12, 13, 14
-  add $(1), %rcx
-  jnz 1b
-.endm
+#include "keccak_rounds.inc"
 
 /* ---- Between states in memory and words in registers */
 
@@ -267,61 +137,62 @@
 
 PQ_HIDDEN(pq_keccak_constants)
 
-/* Each is void f(uint64_t *const *states). A state that is named twice is permuted once. */
-PQ_FUNCTION(pq_avx512_keccak1)
+/* ---- The functions. Each keccakN is void f(uint64_t *const *states), and permutes a state that is named twice once. */
+
+.macro keccak1 round
   addresses rdx
   .irp word, WORDS, 24
     vmovq 8 * \word(%rdx), %xmm\word
   .endr
-  rounds x, 2
+  rounds \round, x, 2
   .irp word, WORDS, 24
     vmovq %xmm\word, 8 * \word(%rdx)
   .endr
   ret
-PQ_END(pq_avx512_keccak1)
+.endm
 
-PQ_FUNCTION(pq_avx512_keccak2)
+.macro keccak2 round
   addresses rax, rcx
   load2 WORDS
   load_last rax, rcx, 24
-  rounds x, 2
+  rounds \round, x, 2
   addresses rax, rcx
   store_last rax, rcx, 24
   store2 WORDS
   ret
-PQ_END(pq_avx512_keccak2)
+.endm
 
-PQ_FUNCTION(pq_avx512_keccak4)
+.macro keccak4 round
   addresses rax, rcx, rdx, rsi
   load4 WORDS
   load_last rax, rcx, 24
   load_last rdx, rsi, 25
-  vinserti32x4 $1, %xmm25, %ymm24, %ymm24
-  rounds y, 4
+  vinserti32x4 $(1), %xmm25, %ymm24, %ymm24
+  rounds \round, y, 4
   addresses rax, rcx
-  vextracti32x4 $1, %ymm24, %xmm25
+  vextracti32x4 $(1), %ymm24, %xmm25
   store_last rax, rcx, 24
   store_last rdx, rsi, 25
   store4 WORDS
   vzeroupper
   ret
-PQ_END(pq_avx512_keccak4)
+.endm
 
-PQ_FUNCTION(pq_avx512_keccak8)
+.macro keccak8 round
   addresses rax, rcx, rdx, rsi, r8, r9, r10, r11
   load8 WORDS
   load_last rax, rcx, 24
   load_last rdx, rsi, 25
   load_last r8, r9, 26
   load_last r10, r11, 27
-  vinserti32x4 $1, %xmm25, %ymm24, %ymm24
-  vinserti32x4 $1, %xmm27, %ymm26, %ymm26
-  vinserti64x4 $1, %ymm26, %zmm24, %zmm24
-  rounds z, 8
+  vinserti32x4 $(1), %xmm25, %ymm24, %ymm24
+  vinserti32x4 $(1), %xmm27, %ymm26, %ymm26
+  vinserti64x4 $(1), %ymm26, %zmm24, %zmm24
+  rounds \round, z, 8
   addresses rax, rcx
-  vextracti32x4 $1, %zmm24, %xmm25
-  vextracti32x4 $2, %zmm24, %xmm26
-  vextracti32x4 $3, %zmm24, %xmm27
+  vextracti32x4 $(1), %zmm24, %xmm25
+  vextracti32x4 $(2), %zmm24, %xmm26
+  vextracti32x4 $(3), %zmm24, %xmm27
   store_last rax, rcx, 24
   store_last rdx, rsi, 25
   store_last r8, r9, 26
@@ -329,19 +200,60 @@ PQ_FUNCTION(pq_avx512_keccak8)
   store8 WORDS
   vzeroupper
   ret
-PQ_END(pq_avx512_keccak8)
+.endm
 
 /* first_words of hash/shake_chains.h, on eight states that are interleaved already. */
-PQ_FUNCTION(pq_avx512_keccak_first_words)
+.macro first_words round
   .irp word, WORDS, 24
     vmovdqa64 64 * \word(%rsi), %zmm\word
   .endr
-  rounds z, 8
-  .irp word, 0, 1, 2, 3
-    vmovdqa64 %zmm\word, 64 * \word(%rdi)
+  rounds \round, z, 8, 23
+  first_row z, 8
+  .irp word, 0, 6, 12, 18
+    vmovdqa64 %zmm\word, 64 * (\word / 6)(%rdi)
   .endr
   vzeroupper
   ret
+.endm
+
+PQ_FUNCTION(pq_avx512_keccak1)
+  keccak1 short_round
+PQ_END(pq_avx512_keccak1)
+
+PQ_FUNCTION(pq_avx512_keccak2)
+  keccak2 short_round
+PQ_END(pq_avx512_keccak2)
+
+PQ_FUNCTION(pq_avx512_keccak4)
+  keccak4 short_round
+PQ_END(pq_avx512_keccak4)
+
+PQ_FUNCTION(pq_avx512_keccak8)
+  keccak8 short_round
+PQ_END(pq_avx512_keccak8)
+
+PQ_FUNCTION(pq_avx512_keccak_first_words)
+  first_words short_round
 PQ_END(pq_avx512_keccak_first_words)
+
+PQ_FUNCTION(pq_zen4_keccak1)
+  keccak1 zen4_narrow_round
+PQ_END(pq_zen4_keccak1)
+
+PQ_FUNCTION(pq_zen4_keccak2)
+  keccak2 zen4_narrow_round
+PQ_END(pq_zen4_keccak2)
+
+PQ_FUNCTION(pq_zen4_keccak4)
+  keccak4 zen4_narrow_round
+PQ_END(pq_zen4_keccak4)
+
+PQ_FUNCTION(pq_zen4_keccak8)
+  keccak8 zen4_wide_round
+PQ_END(pq_zen4_keccak8)
+
+PQ_FUNCTION(pq_zen4_keccak_first_words)
+  first_words zen4_wide_round
+PQ_END(pq_zen4_keccak_first_words)
 
 #endif

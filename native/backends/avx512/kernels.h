@@ -13,10 +13,6 @@
 extern const mlkem_kernels pq_avx512_mlkem;
 extern const mldsa_kernels pq_avx512_mldsa;
 
-PQ_ASM_ABI void pq_avx512_keccak1(uint64_t *const *states);
-PQ_ASM_ABI void pq_avx512_keccak2(uint64_t *const *states);
-PQ_ASM_ABI void pq_avx512_keccak4(uint64_t *const *states);
-PQ_ASM_ABI void pq_avx512_keccak8(uint64_t *const *states);
 PQ_ASM_ABI void pq_avx512_mlkem_ntt(mlkem_ntt *out, const mlkem_poly *in);
 PQ_ASM_ABI void pq_avx512_mlkem_inverse_ntt(mlkem_poly *out, const mlkem_ntt *in);
 PQ_ASM_ABI void pq_avx512_mldsa_ntt(mldsa_ntt *out, const mldsa_poly *in);

@@ -9,7 +9,7 @@ import { type Argument, leaksOf } from './x86/flow.ts';
 /** The functions that are given public data in memory. Each is analysed once under each of its contracts. */
 const CONTRACTS: [names: RegExp, contracts: Record<string, Argument>[]][] = [
   // The list of states.
-  [/keccak\d|^permute$/, [{ di: 'table' }]],
+  [/keccak\d|^permute(_on_zen_4)?$/, [{ di: 'table' }]],
   // The constants of the rounding.
   [/^decompose$/, [{ d: 'table' }]],
   // SLH-DSA's n.
@@ -42,7 +42,7 @@ test.each([
     // That function only asks about the CPU.
     const routines = all.filter(({ object, name }) => chosen.has(object) && name !== 'pq_avx512_backend');
     expect(routines.map(({ name }) => name)).toEqual(
-      expect.arrayContaining(['pq_avx512_keccak8', 'compress', 'make_hint']),
+      expect.arrayContaining(['pq_avx512_keccak8', 'pq_zen4_keccak8', 'compress', 'make_hint']),
     );
     const takesSecrets = ({ name }) => !name.endsWith('_vartime');
     expect(routines.filter(takesSecrets).flatMap(leaks)).toEqual([]);

@@ -28,6 +28,7 @@ const residue = (backend, place): Catcher => [
   `+   "${place}": [`,
 ];
 const emulated = (suite, file, test, backend): Catcher => [suite, file, test, `kernels ${backend} ended`];
+const tuned = (core): Catcher => ['avx512', 'tunings.avx512', `for ${core} passes the tests`, 'hashes avx512 ended'];
 
 const zBound = (backend) => rare(backend, 'accepts z just inside', 'status 0, not 5');
 const zContract = (backend) => rare(backend, 'accepts z just inside', ': llabs(x) < (bound)');
@@ -57,6 +58,9 @@ export const MUTANTS: Mutant[] = [
   ['too few reductions', 'backends/avx512/mlkem_ntt.S', 'reduce 0, 2, 4, 6', '', emulated('avx512', 'kernels.avx512', 'of the addon', 'avx512')],
   ['too few reductions', 'backends/neon/ntt.S', 'four reduce, 16, 0, 17, 0, 20, 0, 21, 0', 'four reduce, 24, 0, 17, 0, 25, 0, 21, 0', emulated('cross', 'arm.cross', 'A53 passes the kernel', 'neon')],
   ['too few reductions', 'backends/rvv/ntt.S', 'a0, sp, reduce\n  pass inverse, 16, 1, 2, mlkem, sp, a0, reduce', 'a0, sp\n  pass inverse, 16, 1, 2, mlkem, sp, a0', emulated('cross', 'riscv.cross', 'VLEN 128 passes the kernel', 'rvv')],
+
+  ['a wrong parity in the short round', 'backends/avx512/keccak_rounds.inc', 'rotate \\w, C3, 1, R3', 'rotate \\w, C2, 1, R3', tuned('Intel')],
+  ["a wrong rotation in Zen 4's round", 'backends/avx512/keccak_rounds.inc', '62, 55, 39, 41, 2', '62, 55, 39, 41, 3', tuned('Zen 4')],
 
   ['no check of z', 'schemes/mldsa.c', Z_CHECK, 'false', zBound('portable')],
   ['z checked against gamma1', 'schemes/mldsa.c', Z_CHECK, 'kernels->exceeds(&s->term, p->gamma1)', zBound('portable')],
