@@ -16,14 +16,20 @@ export type Chunks = Iterable<string | Uint8Array> | AsyncIterable<string | Uint
 
 let nowhere: MessagePort | undefined;
 
+function openNowhere(): MessagePort {
+  const port = new MessageChannel().port1;
+  port.close();
+  // glibc would give each freed batch back to the system, and fault in fresh pages for the next, which doubles the
+  // command's time. Once it has seen a large block freed, it keeps twice that much: see M_MMAP_THRESHOLD in mallopt(3).
+  port.postMessage(null, [new ArrayBuffer(4 * BATCH_BYTES)]);
+  return port;
+}
+
 /** Frees chunks now, by sending them through a closed port. The collector would let up to 80 MB of them pile up. */
 export function free(chunks: readonly Uint8Array[]): void {
   const large = chunks.filter(({ length, buffer }) => length >= LARGE_BYTES && length === buffer.byteLength);
   if (large.length === 0) return;
-  if (!nowhere) {
-    nowhere = new MessageChannel().port1;
-    nowhere.close();
-  }
+  nowhere ??= openNowhere();
   nowhere.postMessage(
     null,
     large.map(({ buffer }) => buffer as ArrayBuffer),
