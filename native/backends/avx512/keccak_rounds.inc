@@ -242,7 +242,7 @@
 .endm
 
 /* In 512 bits it pays to mix the kinds of operation a row at a time, and to leave pi to 25 more copies. In fewer bits
- * those copies cost too much once the core's other thread is busy. */
+ * those copies cost too much on a busy host, where two threads share a core. */
 .macro zen4_wide_round w, elements
   first_row \w, \elements
   row \w, 3, 9, 10, 16, 22, 28, 20, 3, 45, 61
