@@ -1,4 +1,4 @@
-// Mixed operations on every algorithm and back end, from several threads, each result checked against another route to it.
+// Mixed operations on every family and back end, from several threads, each result checked against another route to it.
 // Takes the number of operations. Prints how many ran, and the resident memory as it went.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
@@ -78,7 +78,8 @@ const DSA_SCENARIOS = [
     const key = ours.generateKey();
     const chunks = some(below(5), () => text(below(5000)));
     const [options, pem] = [{ extraEntropy: false }, key.export('pem')];
-    same(await key.signStream(chunks, options), theirs.importSecretKey({ pem }).sign(Buffer.concat(chunks), options));
+    const source = ours.name.startsWith('SLH') ? () => chunks : chunks;
+    same(await key.signStream(source, options), theirs.importSecretKey({ pem }).sign(Buffer.concat(chunks), options));
     key.destroy();
     return 4;
   },
@@ -89,11 +90,14 @@ async function work({ index, operations }) {
   const all = backend().available.map(withBackend);
   // The slow back ends would otherwise take most of the time.
   const someBackend = () => (below(4) === 0 ? pick(all) : all[0]);
+  // So would SLH-DSA, of which only the sets that sign fast take part.
+  const sets = Object.keys(all[0]);
+  const [usual, rare] = [/^ml_/, /^slh_.*f$/].map((names) => sets.filter((set) => names.test(set)));
   let done = 0;
   const samples = [];
   const lane = async () => {
     while (done < operations) {
-      const set = pick(Object.keys(all[0]));
+      const set = pick(below(1000) === 0 ? rare : usual);
       const scenario = pick(set.includes('kem') ? KEM_SCENARIOS : DSA_SCENARIOS);
       const count = await scenario(someBackend()[set], someBackend()[set]);
       done += count;
