@@ -13,7 +13,7 @@ const CONTRACTS: [names: RegExp, contracts: Record<string, Argument>[]][] = [
   // The constants of the rounding.
   [/^decompose$/, [{ d: 'table' }]],
   // SLH-DSA's n.
-  [/^advance$/, [16n, 24n, 32n].map((n) => ({ d: n }))],
+  [/^advance(_on_zen_4)?$/, [16n, 24n, 32n].map((n) => ({ d: n }))],
 ];
 
 function leaks({ name, code }: Routine) {
