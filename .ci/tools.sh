@@ -1,4 +1,4 @@
-# The tools that CI needs beyond Node, GCC, Python, Rust and micromamba, and the variables that name them. For Debian 12.
+# The tools that CI needs beyond Node, GCC, Python and micromamba, and the variables that name them. For Debian 12.
 
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/pqmagic-ci
 shared=$(dirname "$PWD")/shared
@@ -13,7 +13,7 @@ export PQMAGIC_CLANG=clang-19
 export PATH=$tools/bin:$PATH
 
 debian_packages=(
-  build-essential xz-utils chromium qemu-user valgrind wasi-libc frama-c-base shellcheck
+  build-essential xz-utils chromium qemu-user valgrind wasi-libc frama-c-base shellcheck rustfmt
   firefox-esr webkit2gtk-driver xvfb xauth
   clang-19 lld-19 llvm-19 libclang-rt-19-dev
   gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libc6-dev-arm64-cross
