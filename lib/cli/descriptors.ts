@@ -19,7 +19,7 @@ let nowhere: MessagePort | undefined;
 function openNowhere(): MessagePort {
   const port = new MessageChannel().port1;
   port.close();
-  // glibc would give each freed batch back to the system, and fault in fresh pages for the next, which doubles the
+  // glibc would give each freed batch back to the system, and fault in fresh pages for the next, which can double the
   // command's time. Once it has seen a large block freed, it keeps twice that much: see M_MMAP_THRESHOLD in mallopt(3).
   port.postMessage(null, [new ArrayBuffer(4 * BATCH_BYTES)]);
   return port;
