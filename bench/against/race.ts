@@ -4,7 +4,7 @@ import type * as library from '../../lib/index.ts';
 import { quantile, type Task } from '../measure.ts';
 import { pqmagic } from '../peers/javascript.ts';
 import { ALL_ALGORITHMS, exportOf } from '../subjects.ts';
-import { batchTasks, type LabelledTask, singleTasks, workload } from '../tasks.ts';
+import { batchTasks, type LabelledTask, type Labels, operationsOf, singleTasks, workload } from '../tasks.ts';
 
 export interface Race {
   checkouts: string[];
@@ -28,10 +28,15 @@ const WARM_UP_SHARE = 0.3;
 const { checkouts, backend, only, batches, seconds }: Race = JSON.parse(process.argv[2]);
 const require = createRequire(import.meta.url);
 const builds = checkouts.map((checkout) => (require(checkout) as typeof library).withBackend(backend));
-const labelOf = ({ algorithm, operation, form }: LabelledTask): string => `${algorithm} ${operation}, ${form}`;
+const labelOf = ({ algorithm, operation, form }: Omit<Labels, 'contender'>) => `${algorithm} ${operation}, ${form}`;
+const isChosen = (labels: Omit<Labels, 'contender'>): boolean => new RegExp(only, 'i').test(labelOf(labels));
 
 const pairs: LabelledTask[][] = [];
 for (const algorithm of ALL_ALGORITHMS.filter((name) => builds.every((build) => exportOf(name) in build))) {
+  // Making and checking the inputs of a slow algorithm takes seconds.
+  const forms = batches ? (['raw batch', 'key batch'] as const) : (['raw', 'key object'] as const);
+  const labels = operationsOf(algorithm).flatMap((operation) => forms.map((form) => ({ algorithm, operation, form })));
+  if (!labels.some(isChosen)) continue;
   // Deterministic signing gives both builds the same rejections, and so the same work.
   const work = workload(builds[0], algorithm, { extraEntropy: false });
   for (const form of ['raw', 'key object'] as const) {
@@ -59,7 +64,7 @@ function sample([a, b]: Task[], input: number): number[] {
   return [(a1 + a2) / 2, (b1 + b2) / 2];
 }
 
-const chosen = pairs.filter(([task]) => new RegExp(only, 'i').test(labelOf(task)));
+const chosen = pairs.filter(([task]) => isChosen(task));
 const samples = chosen.map((): number[][] => []);
 const start = performance.now();
 for (let round = 0, done = 0; done < 1 || samples[0]?.length === 0; round++) {
