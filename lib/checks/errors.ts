@@ -110,16 +110,18 @@ export function rejecting<Outcome>(action: () => Outcome): Outcome | Promise<nev
   }
 }
 
-/**
- * Gives `action`'s result or, if it throws, `otherwise`'s. Use it around whatever asks something of the runtime. It
- * lets a stack overflow through, since that says nothing of what was being tried, and is the one place that looks for it.
- */
+/** Gives back a caught error, but throws a stack overflow on, since that says nothing of what was being tried. */
+export function unlessOverflow(error: unknown): Error {
+  // No runtime gives it a code, and V8 throws a RangeError for a shortage of memory too.
+  if (/call stack|recursion/.test((error as Error).message)) throw error;
+  return error as Error;
+}
+
+/** Gives `action`'s result or, if it throws, `otherwise`'s. Use it around whatever asks something of the runtime. */
 export function attempt<Result, Other>(action: () => Result, otherwise: (error: Error) => Other): Result | Other {
   try {
     return action();
   } catch (error) {
-    // No runtime gives it a code, and V8 throws a RangeError for a shortage of memory too.
-    if (/call stack|recursion/.test((error as Error).message)) throw error;
-    return otherwise(error as Error);
+    return otherwise(unlessOverflow(error));
   }
 }

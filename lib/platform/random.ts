@@ -2,7 +2,7 @@
 // running machine would repeat any state that lies in the process, and only the kernel is told that it was cloned.
 
 import { allocate } from '../checks/bytes.ts';
-import { attempt, callError, PqError } from '../checks/errors.ts';
+import { callError, PqError, unlessOverflow } from '../checks/errors.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import type { RandomSource } from './binary.ts';
 import { lacking } from './globals.ts';
@@ -24,16 +24,15 @@ let source: RandomSource | undefined;
 /** Fills part of a buffer, or throws ERR_PQ_RANDOM. */
 export function fillRandom(call: string, buffer: ArrayBuffer, offset: number, length: number): void {
   source ??= platform.kernelRandom?.(hostRandom) ?? hostRandom;
-  const fill = source;
-  const outcome = attempt(
-    () => length === 0 || fill(buffer, offset, length),
-    (error) => error,
-  );
-  if (outcome === true) return;
-  if (outcome instanceof PqError) throw outcome;
-  throw callError('ERR_PQ_RANDOM', call, "the platform's random source failed", undefined, {
-    cause: outcome || undefined,
-  });
+  let cause: Error | undefined;
+  // Not `attempt`, whose closures would cost a hundredth of an ML-KEM key pair.
+  try {
+    if (length === 0 || source(buffer, offset, length)) return;
+  } catch (error) {
+    if (error instanceof PqError) throw error;
+    cause = unlessOverflow(error);
+  }
+  throw callError('ERR_PQ_RANDOM', call, "the platform's random source failed", undefined, { cause });
 }
 
 export function randomBytes(call: string, length: number): Bytes {

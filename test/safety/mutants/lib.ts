@@ -12,7 +12,7 @@ export const MUTANTS: Mutant[] = [
   ['prepared keys left in WebAssembly', 'lib/platform/wasm.ts', 'memory.fill(0, area, end);', '', wipe('"prepared ')],
   ['no wipe of a failed batch', 'lib/engine/batch.ts', 'part?.fill(0)', 'void part', by('failed-batches.test', 'on wasm a batch that fails', "to have a length of +0")],
   ['no wipe of a mislabelled PEM', 'lib/keys/key-pem.ts', 'der.fill(0);', '', by('formats/wiping.test', 'refusing a wrong label', 'to be +0')],
-  ['a failed random source ignored', 'lib/platform/random.ts', 'outcome === true', 'true', by('api/random.test', 'on wasm, when the random source fails every', "expected ERR_PQ_RANDOM")],
+  ['a failed random source ignored', 'lib/platform/random.ts', 'source(buffer, offset, length))', 'source(buffer, offset, length) || true)', by('api/random.test', 'on wasm, when the random source fails every', "expected ERR_PQ_RANDOM")],
   ['no randomness drawn', 'lib/engine/engine.ts', 'start > freshAt', 'items.length > 1 && $&', by('api/raw.test', 'ml_kem768. on .wasm. draws fresh', `not to be '0000`)],
   ['a context of 256 bytes accepted', 'lib/schemes/dsa-items.ts', 'length > 255', 'length > 256', by('bad-input.test', 'ml_dsa44. on .wasm. refuses a context', "expected ERR_PQ_LENGTH")],
   ["a key's parts not compared", 'lib/keys/key-state.ts', 'equalBytes(given[part], key.parts[part] as Bytes)', 'true', by('api/keys.test', 'ml_dsa44. on .wasm. a key whose parts disagree', "expected ERR_PQ_KEY")],
