@@ -13,18 +13,14 @@ import type { KeyParts } from './parts.ts';
 import { encodeDer } from './pkix.ts';
 import type { StoredAlgorithm } from './storage.ts';
 
-/** Gives a class what `using` calls. As a pure call and not a static block, it lets a bundler drop the class. */
+/** Gives a class what `using` calls. As a pure call, it lets a bundler drop the class. */
 function disposable(): new () => Disposable {
-  class Base {}
-  // Compilers lower `using` to the registered symbol where the runtime has none of its own.
-  Object.defineProperty(Base.prototype, Symbol.dispose ?? Symbol.for('Symbol.dispose'), {
-    value(this: unknown) {
+  return class {
+    // Compilers lower `using` to the registered symbol where the runtime has none of its own.
+    [Symbol.dispose ?? Symbol.for('Symbol.dispose')](): void {
       own(this, 'destroy').destroy();
-    },
-    writable: true,
-    configurable: true,
-  });
-  return Base as new () => Disposable;
+    }
+  } as unknown as new () => Disposable;
 }
 
 const Base = /* @__PURE__ */ disposable();

@@ -23,9 +23,9 @@ function holdsSeed(source: unknown): source is Record<keyof Parts, unknown> {
 
 /** Private copies of whatever `source` holds. */
 export function readSource(call: string, algorithm: Algorithm, kind: 'secret' | 'public', source: unknown): Parts {
-  if (isBytes(source) || stateOf(source)) {
+  if (stateOf(source)) throw callError('ERR_PQ_TYPE', call, `source is a key object already`);
+  if (isBytes(source)) {
     const name = `${kind}Key` as const;
-    if (!isBytes(source)) throw callError('ERR_PQ_TYPE', call, `source is a key object already`);
     return { [name]: copyOf(rawKey(call, algorithm, name, source), algorithm.lengths[name]) };
   }
   const storageOf = ({ name }: { name: string }) => (name === algorithm.name ? algorithm.family.storage : undefined);
