@@ -78,6 +78,15 @@ export function copyOf(bytes: Uint8Array, length = byteLength(bytes)): Bytes {
   return copy;
 }
 
+/** Takes over a secret that will be kept. A short one is moved to where the garbage collector leaves no copies of it. */
+export function outOfHeap(secret: Bytes): Bytes {
+  // V8 keeps arrays of up to 64 bytes in its heap, JavaScriptCore up to 1,000, and SpiderMonkey up to 1,024.
+  if (secret.length > 1024) return secret;
+  const copy = copyOf(secret);
+  secret.fill(0);
+  return copy;
+}
+
 /** Shared memory is copied, or another thread could change it between its check and its use. */
 export const unshared = (view: Uint8Array): Uint8Array =>
   view.buffer[Symbol.toStringTag] === 'ArrayBuffer' ? view : copyOf(view);

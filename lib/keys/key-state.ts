@@ -1,6 +1,6 @@
 // What stands behind a key object: its bytes, and its slot for each engine that has used it.
 
-import { copyOf, equalBytes } from '../checks/bytes.ts';
+import { copyOf, equalBytes, outOfHeap } from '../checks/bytes.ts';
 import { callError } from '../checks/errors.ts';
 import type { Bytes, Signal } from '../checks/value-types.ts';
 import { onlyResult, runOneAsync } from '../engine/driver.ts';
@@ -78,9 +78,7 @@ export class KeyState<Of extends StoredAlgorithm = Algorithm> implements Prepare
 
 /** Takes over a fresh key pair. It needs no check, so it is prepared at its first operation: many are only exported. */
 function stateOfPair<Of extends Algorithm>(algorithm: Of, pair: Required<Parts>): KeyState<Of> {
-  // Short arrays start out in the heap, where the garbage collector would leave copies of them as it moved them.
-  const parts = { publicKey: pair.publicKey, secretKey: copyOf(pair.secretKey), seed: copyOf(pair.seed) };
-  wipeParts(pair);
+  const parts = { publicKey: pair.publicKey, secretKey: outOfHeap(pair.secretKey), seed: outOfHeap(pair.seed) };
   return new KeyState(algorithm, parts);
 }
 

@@ -1,7 +1,9 @@
 // Searches the arena, the whole of WebAssembly's memory, and the slots for what an operation should have wiped.
 import { createHook } from 'node:async_hooks';
 import { execFileSync } from 'node:child_process';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Reply } from '../../lib/engine/request.ts';
+import { withBackend } from '../../lib/index.ts';
 import { ARENA_BYTES } from '../../lib/platform/abi.ts';
 import { BACKENDS, bytes, DSA_SETS, flipped, KEM_SETS, KEMS, shake, times } from '../helpers/algorithms.ts';
 import { compileProgram } from '../helpers/program.ts';
@@ -176,6 +178,19 @@ describe.each(BACKENDS)('on %s', (backend) => {
     expect(leftBehind(watch, { seed, other: bytes(32) })).toEqual(['seed']);
   });
 });
+
+test.each(['ml_kem512', 'ml_kem768_x25519', 'slh_dsa_sha2_256f'])(
+  'a generated key of %s keeps no short secret where it was read to, and destroy wipes a long one',
+  (name) => {
+    const take = vi.spyOn(Reply.prototype, 'take');
+    onTestFinished(() => take.mockRestore());
+    const key = withBackend('wasm')[name].generateKey();
+    const [, secretKey, seed] = take.mock.results.slice(-3).map(({ value }) => value);
+    expect([isZero(seed), isZero(secretKey)]).toEqual([true, name !== 'ml_kem512']);
+    key.destroy();
+    expect(isZero(secretKey)).toBe(true);
+  },
+);
 
 test('a call from an async hook does not cut short the wipe of the request that set it off', async () => {
   const { seen, ml_kem512: kem } = watched('portable');
