@@ -95,8 +95,8 @@ async function* readStandardInput(name: string): AsyncGenerator<Uint8Array> {
 const TERMINAL_MAJORS = process.platform === 'linux' ? [4n, 5n, 136n] : [];
 
 /**
- * It reads like Ctrl-D, and its hang-up may come later or never. One that was closed all along is known by its device
- * number, or by a write, where the descriptor allows one.
+ * It reads like Ctrl-D, and its hang-up may come later or never. Linux's usual terminals are known by their device
+ * numbers. Any other is known by having been a terminal at the start, or by a write, where the descriptor allows one.
  */
 function isClosedTerminal({ fd, stats, typed }: Input): boolean {
   if (!stats.isCharacterDevice() || isatty(fd)) return false;

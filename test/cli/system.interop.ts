@@ -132,15 +132,18 @@ test('on a terminal, a hang-up ends it and leaves no plaintext', async () => {
   expect([(await onTerminal(cwd, line)).status, list()]).toEqual([129, before]);
 });
 
+// Where the command takes itself to be on another system, it has no device numbers to go by.
 test.each([
-  ['before', 'O_RDWR'],
-  ['after', 'O_RDWR'],
-  ['before', 'O_RDONLY'],
-])('a terminal that is closed %s the start does not pass for an end of input (%s)', async (when, access) => {
+  ['before', 'O_RDONLY', 'linux'],
+  ['after', 'O_RDWR', 'linux'],
+  ['before', 'O_RDWR', 'freebsd'],
+  ['after', 'O_RDONLY', 'freebsd'],
+])('a terminal closed %s the start does not pass for an end of input (%s, %s)', async (when, access, system) => {
+  const flags = ['--import', `data:text/javascript,Object.defineProperty(process,'platform',{value:'${system}'})`];
   const { start, list, read } = folder({ ...FILES, old: 'kept' });
   const [before, terminal] = [list(), await openTerminal(access)];
   if (when === 'before') await terminal.close();
-  const child = start('encrypt -R recipient -o old', { stdio: [terminal.fd, 'ignore', 'pipe'] });
+  const child = start('encrypt -R recipient -o old', { flags, stdio: [terminal.fd, 'ignore', 'pipe'] });
   const ended = Promise.all([once(child, 'exit'), text(child.stderr)]);
   if (when === 'after') await vi.waitFor(() => expect(list()).not.toEqual(before), { timeout: 30_000 });
   await terminal.close();
