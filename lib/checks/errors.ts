@@ -113,7 +113,7 @@ export function rejecting<Outcome>(action: () => Outcome): Outcome | Promise<nev
 /** Gives back a caught error, but throws a stack overflow on, since that says nothing of what was being tried. */
 export function unlessOverflow(error: unknown): Error {
   // No runtime gives it a code, and V8 throws a RangeError for a shortage of memory too.
-  if (/call stack|recursion/.test((error as Error).message)) throw error;
+  if (/call stack|recursion/.test((error as Error)?.message)) throw error;
   return error as Error;
 }
 

@@ -8,20 +8,15 @@ import type { RandomSource } from './binary.ts';
 import { lacking } from './globals.ts';
 import { platform } from './node.ts';
 
-/** The most that getRandomValues gives at once. */
-const MOST_AT_ONCE = 65536;
-
 const hostRandom: RandomSource = (buffer, offset, length) => {
   if (!globalThis.crypto?.getRandomValues) lacking('crypto.getRandomValues');
-  for (let done = 0; done < length; done += MOST_AT_ONCE) {
-    crypto.getRandomValues(new Uint8Array(buffer, offset + done, Math.min(length - done, MOST_AT_ONCE)));
-  }
+  crypto.getRandomValues(new Uint8Array(buffer, offset, length));
   return true;
 };
 
 let source: RandomSource | undefined;
 
-/** Fills part of a buffer, or throws ERR_PQ_RANDOM. */
+/** Fills up to 65,536 bytes of a buffer, which is the most that getRandomValues gives, or throws ERR_PQ_RANDOM. */
 export function fillRandom(call: string, buffer: ArrayBuffer, offset: number, length: number): void {
   source ??= platform.kernelRandom?.(hostRandom) ?? hostRandom;
   let cause: Error | undefined;

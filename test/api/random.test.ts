@@ -76,11 +76,11 @@ test.runIf(process.platform !== 'win32')(
   },
 );
 
-test("where the kernel is out of reach, the host's generator fills ranges of any length, and its failure is reported", async () => {
+test("where the kernel is out of reach, the host's generator fills the longest range, and its failure is reported", async () => {
   vi.resetModules();
   (await import('../../lib/platform/node.ts')).platform.kernelRandom = undefined;
   const { randomBytes } = await import('../../lib/platform/random.ts');
-  expect(Buffer.from(randomBytes('test', 2 * 65536 + 32)).includes(Buffer.alloc(16))).toBe(false);
+  expect(Buffer.from(randomBytes('test', 65536)).includes(Buffer.alloc(16))).toBe(false);
   const failing = vi.spyOn(crypto, 'getRandomValues').mockImplementation(() => {
     throw new Error('no entropy');
   });
