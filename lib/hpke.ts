@@ -1,6 +1,6 @@
 // `pqmagic/hpke`: one message to one public key. What is exported here is kept for good.
 
-import { checkBytes, concat, EMPTY, isBytes, unshared, viewOf } from './checks/bytes.ts';
+import { checkBytes, concat, EMPTY, isBytes, unshared, viewable, viewOf } from './checks/bytes.ts';
 import { callError, hasCode, wrongType } from './checks/errors.ts';
 import { illTyped, readOptions } from './checks/options.ts';
 import type { Bytes } from './checks/value-types.ts';
@@ -70,7 +70,8 @@ export function seal(publicKey: EncapsulationKey, plaintext: Uint8Array, options
   const call = 'hpke seal';
   const { info, aad } = optionsOf(call, options);
   checkKey(call, 'public', publicKey);
-  const { enc, ct } = sealBase(publicKey, info, aad, bytesOf(call, 'plaintext', plaintext));
+  checkBytes(call, 'plaintext', plaintext);
+  const { enc, ct } = viewable(plaintext, (bytes) => sealBase(publicKey, info, aad, bytesOf(call, 'plaintext', bytes)));
   return concat([enc, ...ct]);
 }
 

@@ -1,6 +1,6 @@
 // `pqmagic/utils.js`, which stands in for the entry point of that name in @noble/post-quantum.
 
-import { checkBytes, checkLength, concat, copyOf, equalBytes as sameBytes, viewOf } from './checks/bytes.ts';
+import { allocate, checkBytes, checkLength, copyInto, copyOf, equalBytes as sameBytes } from './checks/bytes.ts';
 import { callError, describe, wrongType } from './checks/errors.ts';
 import type { Bytes } from './checks/value-types.ts';
 import type { Hash } from './noble/noble-types.ts';
@@ -56,7 +56,10 @@ export function randomBytes(length = 32): Bytes {
  * concatBytes(header, body);
  */
 export function concatBytes(...parts: Uint8Array[]): Bytes {
-  return concat(parts.map((part) => viewOf(part, 0, checkBytes('concatBytes', 'each part', part))));
+  const lengths = parts.map((part) => checkBytes('concatBytes', 'each part', part));
+  const whole = allocate(lengths.reduce((sum, length) => sum + length, 0));
+  parts.reduce((at, part, index) => copyInto('concatBytes', whole, at, part, lengths[index]), 0);
+  return whole;
 }
 
 /**
@@ -74,8 +77,9 @@ export const copyBytes = (bytes: Uint8Array): Bytes => copyOf(bytes, checkBytes(
  * equalBytes(sharedSecret, received); // true
  */
 export function equalBytes(a: Uint8Array, b: Uint8Array): boolean {
-  const [first, second] = [checkBytes('equalBytes', 'a', a), checkBytes('equalBytes', 'b', b)];
-  return sameBytes(viewOf(a, 0, first), viewOf(b, 0, second));
+  checkBytes('equalBytes', 'a', a);
+  checkBytes('equalBytes', 'b', b);
+  return sameBytes(a, b);
 }
 
 type Numbers = ArrayBufferView & { fill(value: number): unknown };

@@ -1,6 +1,6 @@
 // Feeds a codec, in one call or from a stream.
 
-import { checkBytes, concat, unshared, viewOf } from '../checks/bytes.ts';
+import { checkBytes, concat, unshared, viewable, viewOf } from '../checks/bytes.ts';
 import type { Bytes, Signal } from '../checks/value-types.ts';
 import { explain } from '../encoding/bad-input.ts';
 import { onAbort } from '../engine/abort.ts';
@@ -26,12 +26,14 @@ export function runWhole(call: string, name: string, input: unknown, start: (out
   try {
     const length = checkBytes(call, name, input);
     runNow(codec.start());
-    for (let at = 0; at < length; ) {
-      // In chunks, so that no layer holds much at once.
-      const size = Math.min(length - at, Math.ceil(CHUNK_COST / codec.byteCost()));
-      runNow(codec.write(unshared(viewOf(input as Uint8Array, at, size))));
-      at += size;
-    }
+    viewable(input as Uint8Array, (bytes) => {
+      for (let at = 0; at < length; ) {
+        // In chunks, so that no layer holds much at once.
+        const size = Math.min(length - at, Math.ceil(CHUNK_COST / codec.byteCost()));
+        runNow(codec.write(unshared(viewOf(bytes, at, size))));
+        at += size;
+      }
+    });
     runNow(codec.end());
     return concat(output);
   } catch (error) {

@@ -61,7 +61,10 @@ export function checkLength(call: string, name: string, value: unknown, expected
   return value as Uint8Array;
 }
 
-/** A view of fixed length. Unlike `subarray`, it asks no subclass for a constructor. */
+/**
+ * A view of fixed length. Unlike `subarray`, it asks no subclass for a constructor. Take no view of a short secret that
+ * was not made by `allocate`: the runtime moves its bytes out of the heap, and leaves the old ones where no wipe reaches.
+ */
 export function viewOf(bytes: Uint8Array, start: number, length: number): Uint8Array {
   return new Uint8Array(bufferOf.call(bytes), offsetOf.call(bytes) + start, length);
 }
@@ -71,20 +74,33 @@ export function allocate(length: number): Bytes {
   return new Uint8Array(new ArrayBuffer(length));
 }
 
-/** A private copy of the first `length` bytes. */
+/** A private copy of an array that was found to be `length` bytes. */
 export function copyOf(bytes: Uint8Array, length = byteLength(bytes)): Bytes {
   const copy = allocate(length);
-  copy.set(viewOf(bytes, 0, length));
+  copyInto('pqmagic', copy, 0, bytes, length);
   return copy;
 }
 
+/** V8 keeps arrays of up to 64 bytes in its heap, JavaScriptCore up to 1,000, and SpiderMonkey up to 1,024. */
+const mayBeInHeap = (bytes: Uint8Array): boolean => byteLength(bytes) <= 1024;
+
 /** Takes over a secret that will be kept. A short one is moved to where the garbage collector leaves no copies of it. */
 export function outOfHeap(secret: Bytes): Bytes {
-  // V8 keeps arrays of up to 64 bytes in its heap, JavaScriptCore up to 1,000, and SpiderMonkey up to 1,024.
-  if (secret.length > 1024) return secret;
+  if (!mayBeInHeap(secret)) return secret;
   const copy = copyOf(secret);
   secret.fill(0);
   return copy;
+}
+
+/** Lends `use` the caller's secret, in a form that it may take views of. */
+export function viewable<Result>(secret: Uint8Array, use: (bytes: Uint8Array) => Result): Result {
+  if (!mayBeInHeap(secret)) return use(secret);
+  const copy = copyOf(secret);
+  try {
+    return use(copy);
+  } finally {
+    copy.fill(0);
+  }
 }
 
 /** Shared memory is copied, or another thread could change it between its check and its use. */
@@ -127,8 +143,9 @@ export function copyInto(call: string, target: Uint8Array, offset: number, bytes
 
 /** Takes the same time wherever two arrays of one length differ. */
 export function equalBytes(a: Uint8Array, b: Uint8Array): boolean {
-  if (a.length !== b.length) return false;
+  const length = byteLength(a);
+  if (length !== byteLength(b)) return false;
   let difference = 0;
-  for (let i = 0; i < a.length; i++) difference |= a[i] ^ b[i];
+  for (let i = 0; i < length; i++) difference |= a[i] ^ b[i];
   return difference === 0;
 }

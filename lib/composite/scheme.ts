@@ -1,6 +1,6 @@
 // Composite ML-DSA (RFC 10073): two signatures of one message representative, both of which must verify.
 
-import { concat, copyOf, equalBytes } from '../checks/bytes.ts';
+import { concat, equalBytes } from '../checks/bytes.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import { explain, refuse } from '../encoding/bad-input.ts';
 import { characterCodes } from '../encoding/base64.ts';
@@ -131,7 +131,7 @@ export function publicState(call: string, algorithm: CompositeAlgorithm, publicK
   try {
     if (publicKey.length <= length) refuse(`is ${publicKey.length} bytes, too short for both halves`, 'ERR_PQ_LENGTH');
     const verifier = algorithm.classical.verifier(publicKey.subarray(length));
-    const half = new KeyState(algorithm.mlDsa, { publicKey: copyOf(publicKey, length) });
+    const half = new KeyState(algorithm.mlDsa, { publicKey: publicKey.slice(0, length) });
     return new CompositeState(algorithm, { publicKey }, half, verifier);
   } catch (error) {
     throw explain(call, 'this public key', error);

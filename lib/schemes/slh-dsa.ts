@@ -163,7 +163,8 @@ function extend(base: Algorithm<DsaRow>): DsaAlgorithm {
     keygen: newOperation({ ...base.keygen, inSteps: keygen }),
     sign: newOperation({ ...whole.sign, inSteps: sign }),
     verify: newOperation({ ...whole.verify, inSteps: verify }),
-    deterministic: (secretKey) => viewOf(secretKey, 2 * n, n),
+    // Not a view, which would leave a copy of the caller's key in the heap.
+    deterministic: (secretKey) => Uint8Array.from({ length: n }, (_, i) => secretKey[2 * n + i]),
     readsTwice: true,
     async signStream(driver, { key, input, prefix }, open) {
       const message = readings(driver.call, key.raw, input, prefix);

@@ -1,5 +1,6 @@
 // The methods of SubtleCrypto. Each serves pqmagic's algorithms and keys, and gives undefined for any other call.
 
+import { outOfHeap } from '../checks/bytes.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import { LONGEST_DIGEST } from '../engine/shake.ts';
 import type { Algorithm } from '../keys/family.ts';
@@ -50,7 +51,7 @@ export function plainDigestBytes(algorithm: unknown): number | undefined {
   return bits % 8 === 0 ? bits / 8 : undefined;
 }
 
-const bufferOf = ({ buffer }: Bytes) => buffer;
+const bufferOf = (bytes: Bytes) => outOfHeap(bytes).buffer;
 
 function plainDigest(builtIn: BuiltIn, algorithm: unknown, data: unknown): unknown {
   const output = plainDigestBytes(algorithm);
@@ -119,7 +120,7 @@ export function createSubtle(names: ReadonlySet<string>, builtIn: BuiltIn): Meth
       if (!state) return undefined;
       return encapsulate(state).then(({ cipherText, sharedSecret }) => ({
         ciphertext: cipherText.buffer,
-        sharedKey: sharedSecret.buffer,
+        sharedKey: bufferOf(sharedSecret),
       }));
     },
     encapsulateKey(algorithm, key, sharedKeyAlgorithm, extractable, keyUsages) {

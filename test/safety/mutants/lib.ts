@@ -10,6 +10,7 @@ const halves = (complaint) => by('composite/halves.test', 'P256-SHA512.*a good h
 export const MUTANTS: Mutant[] = [
   ['no wipe of the arena', 'lib/engine/engine.ts', 'this.#arena.bytes.fill(0, 0, this.#used);', '', wipe('"seed"')],
   ['prepared keys left in WebAssembly', 'lib/platform/wasm.ts', 'memory.fill(0, area, end);', '', wipe('"prepared ')],
+  ['a seed copied through a view', 'lib/checks/bytes.ts', "copyInto('pqmagic', copy, 0, bytes, length)", 'copy.set(viewOf(bytes, 0, length))', ['memory', 'heap.memory', 'on wasm', '+ ML-KEM-768 generateKey']],
   ['no wipe of a failed batch', 'lib/engine/batch.ts', 'part?.fill(0)', 'void part', by('failed-batches.test', 'on wasm a batch that fails', "to have a length of +0")],
   ['no wipe of a mislabelled PEM', 'lib/keys/key-pem.ts', 'der.fill(0);', '', by('formats/wiping.test', 'refusing a wrong label', 'to be +0')],
   ['a failed random source ignored', 'lib/platform/random.ts', 'source(buffer, offset, length))', 'source(buffer, offset, length) || true)', by('api/random.test', 'on wasm, when the random source fails every', "expected ERR_PQ_RANDOM")],
