@@ -84,8 +84,8 @@ export function copyOf(bytes: Uint8Array, length = byteLength(bytes)): Bytes {
 /** V8 keeps arrays of up to 64 bytes in its heap, JavaScriptCore up to 1,000, and SpiderMonkey up to 1,024. */
 const mayBeInHeap = (bytes: Uint8Array): boolean => byteLength(bytes) <= 1024;
 
-/** Takes over a secret that will be kept. A short one is moved to where the garbage collector leaves no copies of it. */
-export function outOfHeap(secret: Bytes): Bytes {
+/** Takes over a secret that will be kept or viewed. A short one is moved to where the runtime leaves no copies of it. */
+export function outOfHeap<Given extends Uint8Array>(secret: Given): Given | Bytes {
   if (!mayBeInHeap(secret)) return secret;
   const copy = copyOf(secret);
   secret.fill(0);

@@ -1,6 +1,6 @@
 // HPKE's base mode for one message, with HKDF-SHA256 and ChaCha20-Poly1305. The names are those of RFC 9180.
 
-import { concat, EMPTY } from '../checks/bytes.ts';
+import { concat, EMPTY, outOfHeap } from '../checks/bytes.ts';
 import type { Bytes } from '../checks/value-types.ts';
 import { characterCodes } from '../encoding/base64.ts';
 import type { DecapsulationKey, EncapsulationKey } from '../keys/key-types.ts';
@@ -24,10 +24,11 @@ const u16 = (value: number) => String.fromCharCode(value >> 8, value & 0xff);
 /** Section 5.1's KeySchedule, with no pre-shared key. It lends the key and nonce to `use`, and wipes every secret. */
 function keySchedule<Result>(
   kem: string,
-  sharedSecret: Uint8Array,
+  fromKem: Uint8Array,
   info: Uint8Array,
   use: (key: Uint8Array, baseNonce: Uint8Array) => Result,
 ): Result {
+  const sharedSecret = outOfHeap(fromKem);
   const suiteId = `HPKE${u16(KEM_IDS[kem])}${u16(KDF_ID)}${u16(AEAD_ID)}`;
   const labeledExtract = (salt: Uint8Array, label: string, ikm: Uint8Array) =>
     extract(salt, concat([characterCodes(`HPKE-v1${suiteId}${label}`), ikm]));

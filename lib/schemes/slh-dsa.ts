@@ -118,7 +118,8 @@ function extend(base: Algorithm<DsaRow>): DsaAlgorithm {
   function* sign(item: Item): Steps<Bytes> {
     // The key is needed many times, and shared memory could change in between.
     const secretKey = copyOf(rawKeyOf(item), lengths.secretKey);
-    const message = readings(`${name} sign`, secretKey, item.input && viewOf(item.input, 0, n), item.prefix);
+    const entropy = item.input && copyOf(item.input, n);
+    const message = readings(`${name} sign`, secretKey, entropy, item.prefix);
     try {
       if (item.messageLength <= HASHED_AT_ONCE) {
         return yield* signDigest(item.key, secretKey, yield* message.both(copyOf(item.message, item.messageLength)));
@@ -129,6 +130,7 @@ function extend(base: Algorithm<DsaRow>): DsaAlgorithm {
       return yield* signDigest(item.key, secretKey, yield* message.endSecond());
     } finally {
       message.wipe();
+      entropy?.fill(0);
       secretKey.fill(0);
     }
   }

@@ -1,5 +1,6 @@
 // What is left to the platform's own WebCrypto, and the few gaps around it that are filled here.
 
+import { outOfHeap } from '../checks/bytes.ts';
 import { PqError } from '../checks/errors.ts';
 import { decompress } from './compressed-point.ts';
 import { fail, type KeyFormat, nameOf, toBytes, toFormat, toUsages } from './idl.ts';
@@ -158,12 +159,8 @@ export class BuiltIn {
   }
 
   /** Imports and then wipes a shared secret. */
-  async importSecret(
-    secret: Uint8Array,
-    algorithm: unknown,
-    extractable: unknown,
-    usages: unknown,
-  ): Promise<CryptoKey> {
+  async importSecret(given: Uint8Array, algorithm: unknown, extractable: unknown, usages: unknown): Promise<CryptoKey> {
+    const secret = outOfHeap(given);
     try {
       return (await this.forward('importKey', ['raw-secret', secret, algorithm, extractable, usages])) as CryptoKey;
     } finally {

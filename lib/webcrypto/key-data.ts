@@ -1,6 +1,6 @@
 // Making, importing and exporting keys.
 
-import { copyOf, isBytes } from '../checks/bytes.ts';
+import { copyOf, isBytes, outOfHeap } from '../checks/bytes.ts';
 import type { Algorithm } from '../keys/family.ts';
 import { own } from '../keys/key-object.ts';
 import { generateAsync, importPartsAsync } from '../keys/key-state.ts';
@@ -122,5 +122,5 @@ export function exportKey(format: KeyFormat, { object, extractable, usages }: Ke
   }
   if (format === 'jwk') return { key_ops: [...usages], ext: true, ...object.export('jwk') };
   if (format === 'spki' || format === 'pkcs8') return object.export('der').buffer;
-  return (secret && format === 'raw-seed' ? object.exportSeed() : object.export('raw')).buffer;
+  return outOfHeap(secret && format === 'raw-seed' ? object.exportSeed() : object.export('raw')).buffer;
 }

@@ -38,7 +38,10 @@ const message = new Uint8Array(1);
 const hybrid = ml_kem768_x25519.keygen();
 const { cipherText } = ml_kem768_x25519.encapsulate(hybrid.publicKey);
 const kept = ml_kem768_x25519.generateKey();
-const web = await subtle.generateKey('ML-KEM-768', false, ['encapsulateBits', 'decapsulateBits']);
+const web = await subtle.generateKey('ML-KEM-768', false, ['encapsulateBits', 'encapsulateKey', 'decapsulateBits']);
+
+/** After these, a CryptoKey holds one copy. */
+const HELD = ['exportKey', 'encapsulateKey'];
 
 /** Each gives the secret to be wiped and sought. */
 const USES = {
@@ -58,6 +61,18 @@ const USES = {
     new Uint8Array(
       await subtle.decapsulateBits('ML-KEM-768', web.privateKey, new Uint8Array(1088).fill(256 * Math.random())),
     ),
+  "hpke's shared secret": () => kept.decapsulate(seal(kept.publicKey, message).slice(0, cipherText.length)),
+  'entropy for a long SLH-DSA message': lending(16, (extraEntropy) =>
+    slh_dsa_sha2_128f.generateKey().sign(new Uint8Array(600_000), { extraEntropy }),
+  ),
+  async exportKey() {
+    const { privateKey } = await subtle.generateKey('ML-DSA-44', true, ['sign']);
+    return new Uint8Array(await subtle.exportKey('raw-seed', privateKey));
+  },
+  async encapsulateKey() {
+    const { ciphertext } = await subtle.encapsulateKey('ML-KEM-768', web.publicKey, 'AES-GCM', false, ['encrypt']);
+    return new Uint8Array(await subtle.decapsulateBits('ML-KEM-768', web.privateKey, ciphertext));
+  },
   'hpke seal': lending(32, (secret) => seal(kept.publicKey, secret)),
   'the seed of a composite key'() {
     const key = ml_dsa44_ed25519.generateKey();
@@ -98,10 +113,11 @@ async function useSecrets() {
   }
 }
 
-function holds(pid, secret) {
+function countCopies(pid, secret) {
   const memory = openSync(`/proc/${pid}/mem`);
   const regions = [...readFileSync(`/proc/${pid}/maps`, 'utf8').matchAll(/^(\w+)-(\w+) rw/gm)];
-  const found = regions.some(([, from, to]) => {
+  let count = 0;
+  for (const [, from, to] of regions) {
     const region = Buffer.alloc(Number(`0x${to}`) - Number(`0x${from}`));
     try {
       readSync(memory, region, 0, region.length, Number(`0x${from}`));
@@ -109,20 +125,21 @@ function holds(pid, secret) {
       // The collector's own threads may have just unmapped it.
       if (error.code !== 'EIO') throw error;
     }
-    return region.includes(secret);
-  });
+    for (let at = region.indexOf(secret); at >= 0; at = region.indexOf(secret, at + 1)) count++;
+  }
   closeSync(memory);
-  return found;
+  return count;
 }
 
 async function search() {
   const user = spawn(process.execPath, [...process.execArgv, process.argv[1], 'use'], { stdio: ['pipe', 'pipe', 2] });
   user.on('exit', (status) => (process.exitCode = status ?? 1));
-  const copies = {};
+  const leaks = {};
   for await (const line of createInterface(user.stdout)) {
     const [name, masked] = JSON.parse(line);
-    copies[name] = (copies[name] ?? 0) + holds(user.pid, Buffer.from(masked.map((byte) => byte ^ MASK)));
-    if (copies[name] === TRIES) console.log(name);
+    const copies = countCopies(user.pid, Buffer.from(masked.map((byte) => byte ^ MASK)));
+    if (copies > (HELD.includes(name) ? 1 : 0)) leaks[name] = (leaks[name] ?? 0) + 1;
+    if (leaks[name] === TRIES) console.log(name);
     user.stdin.write('.');
   }
 }
