@@ -116,9 +116,9 @@ function extend(base: Algorithm<DsaRow>): DsaAlgorithm {
   }
 
   function* sign(item: Item): Steps<Bytes> {
+    const entropy = item.input && copyOf(item.input, n);
     // The key is needed many times, and shared memory could change in between.
     const secretKey = copyOf(rawKeyOf(item), lengths.secretKey);
-    const entropy = item.input && copyOf(item.input, n);
     const message = readings(`${name} sign`, secretKey, entropy, item.prefix);
     try {
       if (item.messageLength <= HASHED_AT_ONCE) {

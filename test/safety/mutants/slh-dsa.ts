@@ -25,5 +25,5 @@ export const MUTANTS: Mutant[] = [
   ['a branch on a secret value', 'schemes/slhdsa/hash.c', 'set_type(&chains[i].address, type);', '$& if (chains[i].value[0] == 1) pq_wipe(chains, 0);', taint],
   ['secret chains in public memory', 'schemes/slhdsa/hash.c', 'SECRET_ARRAY(key->context, slh_chain', 'PUBLIC_ARRAY(key->context, slh_chain', residue],
   ['a second reading that goes unchecked', 'lib/schemes/slh-dsa.ts', 'if (!same)', 'if (!same && !call)', api('differs at its second reading', 'it resolved')],
-  ['zeros for deterministic signing', 'lib/schemes/slh-dsa.ts', 'viewOf(secretKey, 2 * n, n)', 'new Uint8Array(n)', api("are noble's", "to be '747ef81c")],
+  ['zeros for deterministic signing', 'lib/schemes/slh-dsa.ts', 'secretKey[2 * n + i]', '0', api("are noble's", "to be '747ef81c")],
 ];
